@@ -596,126 +596,6 @@ func sumQuotientAVX2(args *loop.SumQuotient)
 //go:noescape
 func sumQuotientAVX512(args *loop.SumQuotient)
 
-// Gates writes the values of each kept position, and Filler for those of each masked one.
-//
-//go:noinline
-func (path loops) Gates(args *loop.Gates) {
-	switch path.ID {
-	case isa.AVX2:
-		gatesAVX2(args)
-	case isa.AVX512:
-		gatesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatesAVX2(args *loop.Gates)
-
-//go:noescape
-func gatesAVX512(args *loop.Gates)
-
-// CloseUp copies the values that each item keeps to the start of its place in Dst.
-//
-//go:noinline
-func (path loops) CloseUp(args *loop.CloseUp) {
-	switch path.ID {
-	case isa.AVX2:
-		closeUpAVX2(args)
-	case isa.AVX512:
-		closeUpAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func closeUpAVX2(args *loop.CloseUp)
-
-//go:noescape
-func closeUpAVX512(args *loop.CloseUp)
-
-// Counts counts the bits of each item.
-//
-//go:noinline
-func (path loops) Counts(args *loop.Counts) {
-	switch path.ID {
-	case isa.AVX2:
-		countsAVX2(args)
-	case isa.AVX512:
-		countsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func countsAVX2(args *loop.Counts)
-
-//go:noescape
-func countsAVX512(args *loop.Counts)
-
-// Totals converts Counts, and adds them up.
-//
-//go:noinline
-func (path loops) Totals(args *loop.Totals) {
-	switch path.ID {
-	case isa.AVX2:
-		totalsAVX2(args)
-	case isa.AVX512:
-		totalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func totalsAVX2(args *loop.Totals)
-
-//go:noescape
-func totalsAVX512(args *loop.Totals)
-
-// Repeat writes each of N weights Dim times.
-//
-//go:noinline
-func (path loops) Repeat(args *loop.Repeat) {
-	switch path.ID {
-	case isa.AVX2:
-		repeatAVX2(args)
-	case isa.AVX512:
-		repeatAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func repeatAVX2(args *loop.Repeat)
-
-//go:noescape
-func repeatAVX512(args *loop.Repeat)
-
-// Fill copies X, with Filler where a gate is 0.
-//
-//go:noinline
-func (path loops) Fill(args *loop.Fill) {
-	switch path.ID {
-	case isa.AVX2:
-		fillAVX2(args)
-	case isa.AVX512:
-		fillAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fillAVX2(args *loop.Fill)
-
-//go:noescape
-func fillAVX512(args *loop.Fill)
-
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -779,7 +659,7 @@ func columnsToRowsAVX512(args *loop.Transposition)
 // Sums folds x into Sum.
 //
 //go:noinline
-func (path loops) Sums(args *loop.Sums) {
+func (path loops) Sums(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		sumsAVX2(args)
@@ -791,15 +671,15 @@ func (path loops) Sums(args *loop.Sums) {
 }
 
 //go:noescape
-func sumsAVX2(args *loop.Sums)
+func sumsAVX2(args *loop.Fold)
 
 //go:noescape
-func sumsAVX512(args *loop.Sums)
+func sumsAVX512(args *loop.Fold)
 
-// RankedSums folds x times the number of its position, from 1, into Sum.
+// RankedSums folds x times its weight, or else its index, into Sum.
 //
 //go:noinline
-func (path loops) RankedSums(args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		rankedSumsAVX2(args)
@@ -811,15 +691,15 @@ func (path loops) RankedSums(args *loop.Sums) {
 }
 
 //go:noescape
-func rankedSumsAVX2(args *loop.Sums)
+func rankedSumsAVX2(args *loop.Fold)
 
 //go:noescape
-func rankedSumsAVX512(args *loop.Sums)
+func rankedSumsAVX512(args *loop.Fold)
 
-// WeightedSums folds w·x into Sum and w into Weight.
+// WeightedSums folds w·x into Sum, w into Weight and Largest, and x into Seen.
 //
 //go:noinline
-func (path loops) WeightedSums(args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		weightedSumsAVX2(args)
@@ -831,15 +711,15 @@ func (path loops) WeightedSums(args *loop.WeightedSums) {
 }
 
 //go:noescape
-func weightedSumsAVX2(args *loop.WeightedSums)
+func weightedSumsAVX2(args *loop.Fold)
 
 //go:noescape
-func weightedSumsAVX512(args *loop.WeightedSums)
+func weightedSumsAVX512(args *loop.Fold)
 
-// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
+// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
 //
 //go:noinline
-func (path loops) WeightTotals(args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		weightTotalsAVX2(args)
@@ -851,15 +731,15 @@ func (path loops) WeightTotals(args *loop.WeightTotals) {
 }
 
 //go:noescape
-func weightTotalsAVX2(args *loop.WeightTotals)
+func weightTotalsAVX2(args *loop.Fold)
 
 //go:noescape
-func weightTotalsAVX512(args *loop.WeightTotals)
+func weightTotalsAVX512(args *loop.Fold)
 
-// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+// Quotient is Sum/Divisor. It is rare unless finite.
 //
 //go:noinline
-func (path loops) Quotient(args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		quotientAVX2(args)
@@ -871,15 +751,15 @@ func (path loops) Quotient(args *loop.Quotient) {
 }
 
 //go:noescape
-func quotientAVX2(args *loop.Quotient)
+func quotientAVX2(args *loop.Fold)
 
 //go:noescape
-func quotientAVX512(args *loop.Quotient)
+func quotientAVX512(args *loop.Fold)
 
-// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+// WeightedQuotient finishes WeightedSums over Divisor. It is rare if a weight is negative.
 //
 //go:noinline
-func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		weightedQuotientAVX2(args)
@@ -891,95 +771,15 @@ func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
 }
 
 //go:noescape
-func weightedQuotientAVX2(args *loop.WeightedQuotient)
+func weightedQuotientAVX2(args *loop.Fold)
 
 //go:noescape
-func weightedQuotientAVX512(args *loop.WeightedQuotient)
+func weightedQuotientAVX512(args *loop.Fold)
 
-// CarefulSums is WeightedSums in float64, where no product leaves the range.
+// Maxima folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) CarefulSums(args *loop.CarefulSums) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulSumsAVX2(args)
-	case isa.AVX512:
-		carefulSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulSumsAVX2(args *loop.CarefulSums)
-
-//go:noescape
-func carefulSumsAVX512(args *loop.CarefulSums)
-
-// CarefulPlainSums is Sums in float64.
-//
-//go:noinline
-func (path loops) CarefulPlainSums(args *loop.Sums) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulPlainSumsAVX2(args)
-	case isa.AVX512:
-		carefulPlainSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPlainSumsAVX2(args *loop.Sums)
-
-//go:noescape
-func carefulPlainSumsAVX512(args *loop.Sums)
-
-// CarefulRankedSums is RankedSums in float64.
-//
-//go:noinline
-func (path loops) CarefulRankedSums(args *loop.Sums) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulRankedSumsAVX2(args)
-	case isa.AVX512:
-		carefulRankedSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulRankedSumsAVX2(args *loop.Sums)
-
-//go:noescape
-func carefulRankedSumsAVX512(args *loop.Sums)
-
-// CarefulQuotient settles the rare outputs as Sum/Weight.
-//
-//go:noinline
-func (path loops) CarefulQuotient(args *loop.Quotient) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulQuotientAVX2(args)
-	case isa.AVX512:
-		carefulQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulQuotientAVX2(args *loop.Quotient)
-
-//go:noescape
-func carefulQuotientAVX512(args *loop.Quotient)
-
-// Maxima folds the greatest x into Peak.
-//
-//go:noinline
-func (path loops) Maxima(args *loop.Peaks) {
+func (path loops) Maxima(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		maximaAVX2(args)
@@ -991,15 +791,15 @@ func (path loops) Maxima(args *loop.Peaks) {
 }
 
 //go:noescape
-func maximaAVX2(args *loop.Peaks)
+func maximaAVX2(args *loop.Fold)
 
 //go:noescape
-func maximaAVX512(args *loop.Peaks)
+func maximaAVX512(args *loop.Fold)
 
-// Minima folds the least x into Peak.
+// Minima folds x into Trough and Check.
 //
 //go:noinline
-func (path loops) Minima(args *loop.Peaks) {
+func (path loops) Minima(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		minimaAVX2(args)
@@ -1011,115 +811,55 @@ func (path loops) Minima(args *loop.Peaks) {
 }
 
 //go:noescape
-func minimaAVX2(args *loop.Peaks)
+func minimaAVX2(args *loop.Fold)
 
 //go:noescape
-func minimaAVX512(args *loop.Peaks)
+func minimaAVX512(args *loop.Fold)
 
-// Maximum finishes Maxima. It is rare if a value may be NaN.
+// Extreme is Extreme, or 0 for no values. It is rare if it is a zero, or if a value may be NaN.
 //
 //go:noinline
-func (path loops) Maximum(args *loop.PeakResult) {
+func (path loops) Extreme(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		maximumAVX2(args)
+		extremeAVX2(args)
 	case isa.AVX512:
-		maximumAVX512(args)
+		extremeAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func maximumAVX2(args *loop.PeakResult)
+func extremeAVX2(args *loop.Fold)
 
 //go:noescape
-func maximumAVX512(args *loop.PeakResult)
+func extremeAVX512(args *loop.Fold)
 
-// Minimum finishes Minima. It is rare if a value may be NaN.
+// BitRange folds x into Largest and Least, which tell the sign of an extreme that is zero.
 //
 //go:noinline
-func (path loops) Minimum(args *loop.PeakResult) {
+func (path loops) BitRange(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		minimumAVX2(args)
+		bitRangeAVX2(args)
 	case isa.AVX512:
-		minimumAVX512(args)
+		bitRangeAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func minimumAVX2(args *loop.PeakResult)
+func bitRangeAVX2(args *loop.Fold)
 
 //go:noescape
-func minimumAVX512(args *loop.PeakResult)
+func bitRangeAVX512(args *loop.Fold)
 
-// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+// Moments folds w·x into Sum and w·x² into Squares.
 //
 //go:noinline
-func (path loops) Ranges(args *loop.Ranges) {
-	switch path.ID {
-	case isa.AVX2:
-		rangesAVX2(args)
-	case isa.AVX512:
-		rangesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangesAVX2(args *loop.Ranges)
-
-//go:noescape
-func rangesAVX512(args *loop.Ranges)
-
-// RangeEnd settles the rare outputs as the extreme that Ranges found.
-//
-//go:noinline
-func (path loops) RangeEnd(args *loop.RangeEnd) {
-	switch path.ID {
-	case isa.AVX2:
-		rangeEndAVX2(args)
-	case isa.AVX512:
-		rangeEndAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangeEndAVX2(args *loop.RangeEnd)
-
-//go:noescape
-func rangeEndAVX512(args *loop.RangeEnd)
-
-// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
-//
-//go:noinline
-func (path loops) CentredSums(args *loop.CentredSums) {
-	switch path.ID {
-	case isa.AVX2:
-		centredSumsAVX2(args)
-	case isa.AVX512:
-		centredSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func centredSumsAVX2(args *loop.CentredSums)
-
-//go:noescape
-func centredSumsAVX512(args *loop.CentredSums)
-
-// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
-//
-//go:noinline
-func (path loops) Moments(args *loop.Moments) {
+func (path loops) Moments(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		momentsAVX2(args)
@@ -1131,15 +871,15 @@ func (path loops) Moments(args *loop.Moments) {
 }
 
 //go:noescape
-func momentsAVX2(args *loop.Moments)
+func momentsAVX2(args *loop.Fold)
 
 //go:noescape
-func momentsAVX512(args *loop.Moments)
+func momentsAVX512(args *loop.Fold)
 
-// Spread rounds Mean, and Variance·Bessel or its root.
+// Spread finishes Moments. SecondResult is the spread, and both are rare if too much of that has cancelled.
 //
 //go:noinline
-func (path loops) Spread(args *loop.Spread) {
+func (path loops) Spread(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		spreadAVX2(args)
@@ -1151,15 +891,35 @@ func (path loops) Spread(args *loop.Spread) {
 }
 
 //go:noescape
-func spreadAVX2(args *loop.Spread)
+func spreadAVX2(args *loop.Fold)
 
 //go:noescape
-func spreadAVX512(args *loop.Spread)
+func spreadAVX512(args *loop.Fold)
 
-// Squares folds w·x² into Sum.
+// MergePosition is running.MergeMoments with the values of one position.
 //
 //go:noinline
-func (path loops) Squares(args *loop.DirectPowers) {
+func (path loops) MergePosition(args *loop.MergePosition) {
+	switch path.ID {
+	case isa.AVX2:
+		mergePositionAVX2(args)
+	case isa.AVX512:
+		mergePositionAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mergePositionAVX2(args *loop.MergePosition)
+
+//go:noescape
+func mergePositionAVX512(args *loop.MergePosition)
+
+// Squares folds w·x² into Sum, and x into Seen.
+//
+//go:noinline
+func (path loops) Squares(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		squaresAVX2(args)
@@ -1171,95 +931,15 @@ func (path loops) Squares(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func squaresAVX2(args *loop.DirectPowers)
+func squaresAVX2(args *loop.Fold)
 
 //go:noescape
-func squaresAVX512(args *loop.DirectPowers)
-
-// Cubes folds w·x³ into Sum.
-//
-//go:noinline
-func (path loops) Cubes(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		cubesAVX2(args)
-	case isa.AVX512:
-		cubesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func cubesAVX2(args *loop.DirectPowers)
-
-//go:noescape
-func cubesAVX512(args *loop.DirectPowers)
-
-// FourthPowers folds w·x⁴ into Sum.
-//
-//go:noinline
-func (path loops) FourthPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		fourthPowersAVX2(args)
-	case isa.AVX512:
-		fourthPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fourthPowersAVX2(args *loop.DirectPowers)
-
-//go:noescape
-func fourthPowersAVX512(args *loop.DirectPowers)
-
-// PlainSquares is Squares with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainSquares(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		plainSquaresAVX2(args)
-	case isa.AVX512:
-		plainSquaresAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func plainSquaresAVX2(args *loop.DirectPowers)
-
-//go:noescape
-func plainSquaresAVX512(args *loop.DirectPowers)
-
-// PlainCubes is Cubes with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainCubes(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		plainCubesAVX2(args)
-	case isa.AVX512:
-		plainCubesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func plainCubesAVX2(args *loop.DirectPowers)
-
-//go:noescape
-func plainCubesAVX512(args *loop.DirectPowers)
+func squaresAVX512(args *loop.Fold)
 
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func (path loops) SquareRoot(args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		squareRootAVX2(args)
@@ -1271,15 +951,55 @@ func (path loops) SquareRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func squareRootAVX2(args *loop.DirectMean)
+func squareRootAVX2(args *loop.Fold)
 
 //go:noescape
-func squareRootAVX512(args *loop.DirectMean)
+func squareRootAVX512(args *loop.Fold)
 
-// CubeRoot finishes Cubes.
+// Cubes folds w·x³ into Sum, and x into Seen.
 //
 //go:noinline
-func (path loops) CubeRoot(args *loop.DirectMean) {
+func (path loops) Cubes(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		cubesAVX2(args)
+	case isa.AVX512:
+		cubesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubesAVX2(args *loop.Fold)
+
+//go:noescape
+func cubesAVX512(args *loop.Fold)
+
+// FlooredCubes is Cubes of max(x, Floor).
+//
+//go:noinline
+func (path loops) FlooredCubes(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		flooredCubesAVX2(args)
+	case isa.AVX512:
+		flooredCubesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredCubesAVX2(args *loop.Fold)
+
+//go:noescape
+func flooredCubesAVX512(args *loop.Fold)
+
+// CubeRoot finishes Cubes and FlooredCubes.
+//
+//go:noinline
+func (path loops) CubeRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		cubeRootAVX2(args)
@@ -1291,115 +1011,15 @@ func (path loops) CubeRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func cubeRootAVX2(args *loop.DirectMean)
+func cubeRootAVX2(args *loop.Fold)
 
 //go:noescape
-func cubeRootAVX512(args *loop.DirectMean)
+func cubeRootAVX512(args *loop.Fold)
 
-// FourthRoot finishes FourthPowers.
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum by Tables, and x into Largest, for x = max(x, Floor).
 //
 //go:noinline
-func (path loops) FourthRoot(args *loop.DirectMean) {
-	switch path.ID {
-	case isa.AVX2:
-		fourthRootAVX2(args)
-	case isa.AVX512:
-		fourthRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fourthRootAVX2(args *loop.DirectMean)
-
-//go:noescape
-func fourthRootAVX512(args *loop.DirectMean)
-
-// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
-//
-//go:noinline
-func (path loops) WidePowers(args *loop.WidePowers) {
-	switch path.ID {
-	case isa.AVX2:
-		widePowersAVX2(args)
-	case isa.AVX512:
-		widePowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func widePowersAVX2(args *loop.WidePowers)
-
-//go:noescape
-func widePowersAVX512(args *loop.WidePowers)
-
-// WideRoot settles the rare outputs as (Sum/Weight)^Root.
-//
-//go:noinline
-func (path loops) WideRoot(args *loop.WideMean) {
-	switch path.ID {
-	case isa.AVX2:
-		wideRootAVX2(args)
-	case isa.AVX512:
-		wideRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideRootAVX2(args *loop.WideMean)
-
-//go:noescape
-func wideRootAVX512(args *loop.WideMean)
-
-// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
-//
-//go:noinline
-func (path loops) WideReciprocals(args *loop.WidePowers) {
-	switch path.ID {
-	case isa.AVX2:
-		wideReciprocalsAVX2(args)
-	case isa.AVX512:
-		wideReciprocalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideReciprocalsAVX2(args *loop.WidePowers)
-
-//go:noescape
-func wideReciprocalsAVX512(args *loop.WidePowers)
-
-// WideHarmonicMean settles the rare outputs as Weight/Sum.
-//
-//go:noinline
-func (path loops) WideHarmonicMean(args *loop.WideMean) {
-	switch path.ID {
-	case isa.AVX2:
-		wideHarmonicMeanAVX2(args)
-	case isa.AVX512:
-		wideHarmonicMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideHarmonicMeanAVX2(args *loop.WideMean)
-
-//go:noescape
-func wideHarmonicMeanAVX512(args *loop.WideMean)
-
-// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
-//
-//go:noinline
-func (path loops) TabledPowers(args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		tabledPowersAVX2(args)
@@ -1411,15 +1031,15 @@ func (path loops) TabledPowers(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func tabledPowersAVX2(args *loop.DirectPowers)
+func tabledPowersAVX2(args *loop.Fold)
 
 //go:noescape
-func tabledPowersAVX512(args *loop.DirectPowers)
+func tabledPowersAVX512(args *loop.Fold)
 
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func (path loops) TabledRoot(args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		tabledRootAVX2(args)
@@ -1431,15 +1051,15 @@ func (path loops) TabledRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func tabledRootAVX2(args *loop.DirectMean)
+func tabledRootAVX2(args *loop.Fold)
 
 //go:noescape
-func tabledRootAVX512(args *loop.DirectMean)
+func tabledRootAVX512(args *loop.Fold)
 
-// Reciprocals folds w·reciprocalScale/x into Sum.
+// Reciprocals folds w/x into Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Reciprocals(args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		reciprocalsAVX2(args)
@@ -1451,15 +1071,15 @@ func (path loops) Reciprocals(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func reciprocalsAVX2(args *loop.DirectPowers)
+func reciprocalsAVX2(args *loop.Fold)
 
 //go:noescape
-func reciprocalsAVX512(args *loop.DirectPowers)
+func reciprocalsAVX512(args *loop.Fold)
 
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func (path loops) HarmonicMean(args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		harmonicMeanAVX2(args)
@@ -1471,15 +1091,15 @@ func (path loops) HarmonicMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func harmonicMeanAVX2(args *loop.DirectMean)
+func harmonicMeanAVX2(args *loop.Fold)
 
 //go:noescape
-func harmonicMeanAVX512(args *loop.DirectMean)
+func harmonicMeanAVX512(args *loop.Fold)
 
-// SquareRoots folds w·√x into Sum.
+// SquareRoots folds w·√x into Sum. A negative x makes that NaN, or shows in Largest.
 //
 //go:noinline
-func (path loops) SquareRoots(args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		squareRootsAVX2(args)
@@ -1491,15 +1111,15 @@ func (path loops) SquareRoots(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func squareRootsAVX2(args *loop.DirectPowers)
+func squareRootsAVX2(args *loop.Fold)
 
 //go:noescape
-func squareRootsAVX512(args *loop.DirectPowers)
+func squareRootsAVX512(args *loop.Fold)
 
-// SquaredMean finishes SquareRoots. No output needs a second look.
+// SquaredMean finishes SquareRoots.
 //
 //go:noinline
-func (path loops) SquaredMean(args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		squaredMeanAVX2(args)
@@ -1511,15 +1131,15 @@ func (path loops) SquaredMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func squaredMeanAVX2(args *loop.DirectMean)
+func squaredMeanAVX2(args *loop.Fold)
 
 //go:noescape
-func squaredMeanAVX512(args *loop.DirectMean)
+func squaredMeanAVX512(args *loop.Fold)
 
-// Logarithms folds log₂ x into Lower and Sum.
+// Logarithms folds log₂ x into Wholes and Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Logarithms(args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		logarithmsAVX2(args)
@@ -1531,15 +1151,15 @@ func (path loops) Logarithms(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func logarithmsAVX2(args *loop.DirectPowers)
+func logarithmsAVX2(args *loop.Fold)
 
 //go:noescape
-func logarithmsAVX512(args *loop.DirectPowers)
+func logarithmsAVX512(args *loop.Fold)
 
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func (path loops) GeometricMean(args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		geometricMeanAVX2(args)
@@ -1551,135 +1171,15 @@ func (path loops) GeometricMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func geometricMeanAVX2(args *loop.DirectMean)
+func geometricMeanAVX2(args *loop.Fold)
 
 //go:noescape
-func geometricMeanAVX512(args *loop.DirectMean)
+func geometricMeanAVX512(args *loop.Fold)
 
-// FindPivot sets Whole and Fraction from Ranges.
+// LehmerSquares folds x into Weight and Largest, and x² into Sum.
 //
 //go:noinline
-func (path loops) FindPivot(args *loop.FindPivot) {
-	switch path.ID {
-	case isa.AVX2:
-		findPivotAVX2(args)
-	case isa.AVX512:
-		findPivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func findPivotAVX2(args *loop.FindPivot)
-
-//go:noescape
-func findPivotAVX512(args *loop.FindPivot)
-
-// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
-//
-//go:noinline
-func (path loops) ScaledPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledPowersAVX2(args)
-	case isa.AVX512:
-		scaledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledPowersAVX2(args *loop.PivotedPowers)
-
-//go:noescape
-func scaledPowersAVX512(args *loop.PivotedPowers)
-
-// ScaledRoot finishes ScaledPowers.
-//
-//go:noinline
-func (path loops) ScaledRoot(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledRootAVX2(args)
-	case isa.AVX512:
-		scaledRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledRootAVX2(args *loop.PivotedMean)
-
-//go:noescape
-func scaledRootAVX512(args *loop.PivotedMean)
-
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
-//
-//go:noinline
-func (path loops) ExactPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		exactPowersAVX2(args)
-	case isa.AVX512:
-		exactPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactPowersAVX2(args *loop.PivotedPowers)
-
-//go:noescape
-func exactPowersAVX512(args *loop.PivotedPowers)
-
-// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
-//
-//go:noinline
-func (path loops) CarefulPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulPowersAVX2(args)
-	case isa.AVX512:
-		carefulPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPowersAVX2(args *loop.PivotedPowers)
-
-//go:noescape
-func carefulPowersAVX512(args *loop.PivotedPowers)
-
-// ExactRoot settles the rare outputs from ExactPowers.
-//
-//go:noinline
-func (path loops) ExactRoot(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.AVX2:
-		exactRootAVX2(args)
-	case isa.AVX512:
-		exactRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactRootAVX2(args *loop.PivotedMean)
-
-//go:noescape
-func exactRootAVX512(args *loop.PivotedMean)
-
-// LehmerSquares folds x into Lower and x² into Sum.
-//
-//go:noinline
-func (path loops) LehmerSquares(args *loop.DirectPowers) {
+func (path loops) LehmerSquares(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerSquaresAVX2(args)
@@ -1691,35 +1191,15 @@ func (path loops) LehmerSquares(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func lehmerSquaresAVX2(args *loop.DirectPowers)
+func lehmerSquaresAVX2(args *loop.Fold)
 
 //go:noescape
-func lehmerSquaresAVX512(args *loop.DirectPowers)
+func lehmerSquaresAVX512(args *loop.Fold)
 
-// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
+// LehmerTabled folds the power e of x, by Tables, into Weight, e·x into Sum, and x into Largest.
 //
 //go:noinline
-func (path loops) LehmerPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerPowersAVX2(args)
-	case isa.AVX512:
-		lehmerPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerPowersAVX2(args *loop.DirectPowers)
-
-//go:noescape
-func lehmerPowersAVX512(args *loop.DirectPowers)
-
-// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
-//
-//go:noinline
-func (path loops) LehmerTabled(args *loop.DirectPowers) {
+func (path loops) LehmerTabled(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerTabledAVX2(args)
@@ -1731,115 +1211,35 @@ func (path loops) LehmerTabled(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func lehmerTabledAVX2(args *loop.DirectPowers)
+func lehmerTabledAVX2(args *loop.Fold)
 
 //go:noescape
-func lehmerTabledAVX512(args *loop.DirectPowers)
+func lehmerTabledAVX512(args *loop.Fold)
 
-// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
+// LehmerMean finishes LehmerSquares and LehmerTabled.
 //
 //go:noinline
-func (path loops) DirectLehmer(args *loop.DirectMean) {
+func (path loops) LehmerMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		directLehmerAVX2(args)
+		lehmerMeanAVX2(args)
 	case isa.AVX512:
-		directLehmerAVX512(args)
+		lehmerMeanAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func directLehmerAVX2(args *loop.DirectMean)
+func lehmerMeanAVX2(args *loop.Fold)
 
 //go:noescape
-func directLehmerAVX512(args *loop.DirectMean)
+func lehmerMeanAVX512(args *loop.Fold)
 
-// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
+// Top folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) WideLehmer(args *loop.WideMean) {
-	switch path.ID {
-	case isa.AVX2:
-		wideLehmerAVX2(args)
-	case isa.AVX512:
-		wideLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideLehmerAVX2(args *loop.WideMean)
-
-//go:noescape
-func wideLehmerAVX512(args *loop.WideMean)
-
-// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
-//
-//go:noinline
-func (path loops) LehmerScaled(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerScaledAVX2(args)
-	case isa.AVX512:
-		lehmerScaledAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerScaledAVX2(args *loop.PivotedPowers)
-
-//go:noescape
-func lehmerScaledAVX512(args *loop.PivotedPowers)
-
-// ScaledLehmer finishes LehmerScaled.
-//
-//go:noinline
-func (path loops) ScaledLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.AVX2:
-		scaledLehmerAVX2(args)
-	case isa.AVX512:
-		scaledLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerAVX2(args *loop.PivotedMean)
-
-//go:noescape
-func scaledLehmerAVX512(args *loop.PivotedMean)
-
-// ExactLehmer settles the rare outputs from CarefulPowers.
-//
-//go:noinline
-func (path loops) ExactLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.AVX2:
-		exactLehmerAVX2(args)
-	case isa.AVX512:
-		exactLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactLehmerAVX2(args *loop.PivotedMean)
-
-//go:noescape
-func exactLehmerAVX512(args *loop.PivotedMean)
-
-// Top folds the greatest x into Peak.
-//
-//go:noinline
-func (path loops) Top(args *loop.Top) {
+func (path loops) Top(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		topAVX2(args)
@@ -1851,95 +1251,15 @@ func (path loops) Top(args *loop.Top) {
 }
 
 //go:noescape
-func topAVX2(args *loop.Top)
+func topAVX2(args *loop.Fold)
 
 //go:noescape
-func topAVX512(args *loop.Top)
-
-// RangeTop is the greatest value that Ranges found, or NaN if there is one.
-//
-//go:noinline
-func (path loops) RangeTop(args *loop.RangeTop) {
-	switch path.ID {
-	case isa.AVX2:
-		rangeTopAVX2(args)
-	case isa.AVX512:
-		rangeTopAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangeTopAVX2(args *loop.RangeTop)
-
-//go:noescape
-func rangeTopAVX512(args *loop.RangeTop)
-
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
-//
-//go:noinline
-func (path loops) Shifts(args *loop.Shifts) {
-	switch path.ID {
-	case isa.AVX2:
-		shiftsAVX2(args)
-	case isa.AVX512:
-		shiftsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func shiftsAVX2(args *loop.Shifts)
-
-//go:noescape
-func shiftsAVX512(args *loop.Shifts)
-
-// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func (path loops) SoftValueSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.AVX2:
-		softValueSumsAVX2(args)
-	case isa.AVX512:
-		softValueSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softValueSumsAVX2(args *loop.SoftSums)
-
-//go:noescape
-func softValueSumsAVX512(args *loop.SoftSums)
-
-// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func (path loops) SoftPositionSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.AVX2:
-		softPositionSumsAVX2(args)
-	case isa.AVX512:
-		softPositionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softPositionSumsAVX2(args *loop.SoftSums)
-
-//go:noescape
-func softPositionSumsAVX512(args *loop.SoftSums)
+func topAVX512(args *loop.Fold)
 
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func (path loops) SoftTotals(args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		softTotalsAVX2(args)
@@ -1951,95 +1271,15 @@ func (path loops) SoftTotals(args *loop.SoftSums) {
 }
 
 //go:noescape
-func softTotalsAVX2(args *loop.SoftSums)
+func softTotalsAVX2(args *loop.Fold)
 
 //go:noescape
-func softTotalsAVX512(args *loop.SoftSums)
+func softTotalsAVX512(args *loop.Fold)
 
-// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+// LogSum finishes SoftTotals as Extreme + log₂ Weight/Rate.
 //
 //go:noinline
-func (path loops) CarefulSoftSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulSoftSumsAVX2(args)
-	case isa.AVX512:
-		carefulSoftSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulSoftSumsAVX2(args *loop.SoftSums)
-
-//go:noescape
-func carefulSoftSumsAVX512(args *loop.SoftSums)
-
-// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
-//
-//go:noinline
-func (path loops) Anchors(args *loop.Anchors) {
-	switch path.ID {
-	case isa.AVX2:
-		anchorsAVX2(args)
-	case isa.AVX512:
-		anchorsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func anchorsAVX2(args *loop.Anchors)
-
-//go:noescape
-func anchorsAVX512(args *loop.Anchors)
-
-// ModerateSums is SoftValueSums from Anchor and Floor.
-//
-//go:noinline
-func (path loops) ModerateSums(args *loop.ModerateSums) {
-	switch path.ID {
-	case isa.AVX2:
-		moderateSumsAVX2(args)
-	case isa.AVX512:
-		moderateSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func moderateSumsAVX2(args *loop.ModerateSums)
-
-//go:noescape
-func moderateSumsAVX512(args *loop.ModerateSums)
-
-// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
-//
-//go:noinline
-func (path loops) SecondQuotient(args *loop.Quotient) {
-	switch path.ID {
-	case isa.AVX2:
-		secondQuotientAVX2(args)
-	case isa.AVX512:
-		secondQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func secondQuotientAVX2(args *loop.Quotient)
-
-//go:noescape
-func secondQuotientAVX512(args *loop.Quotient)
-
-// LogSum is Peak + Unit·log₂ Weight.
-//
-//go:noinline
-func (path loops) LogSum(args *loop.LogSum) {
+func (path loops) LogSum(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		logSumAVX2(args)
@@ -2051,35 +1291,95 @@ func (path loops) LogSum(args *loop.LogSum) {
 }
 
 //go:noescape
-func logSumAVX2(args *loop.LogSum)
+func logSumAVX2(args *loop.Fold)
 
 //go:noescape
-func logSumAVX512(args *loop.LogSum)
+func logSumAVX512(args *loop.Fold)
 
-// CarefulLogSum settles the rare outputs as LogSum.
+// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
 //
 //go:noinline
-func (path loops) CarefulLogSum(args *loop.LogSum) {
+func (path loops) SoftGaps(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		carefulLogSumAVX2(args)
+		softGapsAVX2(args)
 	case isa.AVX512:
-		carefulLogSumAVX512(args)
+		softGapsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func carefulLogSumAVX2(args *loop.LogSum)
+func softGapsAVX2(args *loop.Fold)
 
 //go:noescape
-func carefulLogSumAVX512(args *loop.LogSum)
+func softGapsAVX512(args *loop.Fold)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
 //
 //go:noinline
-func (path loops) Exponentials(args *loop.Exponentials) {
+func (path loops) SoftMean(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		softMeanAVX2(args)
+	case isa.AVX512:
+		softMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softMeanAVX2(args *loop.Fold)
+
+//go:noescape
+func softMeanAVX512(args *loop.Fold)
+
+// SoftIndices folds the exponentials e into Weight, and e·index into Sum.
+//
+//go:noinline
+func (path loops) SoftIndices(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		softIndicesAVX2(args)
+	case isa.AVX512:
+		softIndicesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softIndicesAVX2(args *loop.Fold)
+
+//go:noescape
+func softIndicesAVX512(args *loop.Fold)
+
+// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
+//
+//go:noinline
+func (path loops) CheckedPeak(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		checkedPeakAVX2(args)
+	case isa.AVX512:
+		checkedPeakAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func checkedPeakAVX2(args *loop.Fold)
+
+//go:noescape
+func checkedPeakAVX512(args *loop.Fold)
+
+// Exponentials stores the exponentials, and folds them into Weight. Where Extreme is NaN it stores x.
+//
+//go:noinline
+func (path loops) Exponentials(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		exponentialsAVX2(args)
@@ -2091,55 +1391,15 @@ func (path loops) Exponentials(args *loop.Exponentials) {
 }
 
 //go:noescape
-func exponentialsAVX2(args *loop.Exponentials)
+func exponentialsAVX2(args *loop.Fold)
 
 //go:noescape
-func exponentialsAVX512(args *loop.Exponentials)
+func exponentialsAVX512(args *loop.Fold)
 
-// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
+// Reciprocal sets Factor to 1/Weight, and to 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func (path loops) ScoreWeights(args *loop.Exponentials) {
-	switch path.ID {
-	case isa.AVX2:
-		scoreWeightsAVX2(args)
-	case isa.AVX512:
-		scoreWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scoreWeightsAVX2(args *loop.Exponentials)
-
-//go:noescape
-func scoreWeightsAVX512(args *loop.Exponentials)
-
-// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
-//
-//go:noinline
-func (path loops) CarefulExponentials(args *loop.Exponentials) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulExponentialsAVX2(args)
-	case isa.AVX512:
-		carefulExponentialsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulExponentialsAVX2(args *loop.Exponentials)
-
-//go:noescape
-func carefulExponentialsAVX512(args *loop.Exponentials)
-
-// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
-//
-//go:noinline
-func (path loops) Reciprocal(args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		reciprocalAVX2(args)
@@ -2151,15 +1411,15 @@ func (path loops) Reciprocal(args *loop.Reciprocal) {
 }
 
 //go:noescape
-func reciprocalAVX2(args *loop.Reciprocal)
+func reciprocalAVX2(args *loop.Fold)
 
 //go:noescape
-func reciprocalAVX512(args *loop.Reciprocal)
+func reciprocalAVX512(args *loop.Fold)
 
 // Rescale stores x·Factor.
 //
 //go:noinline
-func (path loops) Rescale(args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		rescaleAVX2(args)
@@ -2171,15 +1431,15 @@ func (path loops) Rescale(args *loop.Rescale) {
 }
 
 //go:noescape
-func rescaleAVX2(args *loop.Rescale)
+func rescaleAVX2(args *loop.Fold)
 
 //go:noescape
-func rescaleAVX512(args *loop.Rescale)
+func rescaleAVX512(args *loop.Fold)
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum, w into Weight and x into Seen. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func (path loops) PrecisionSums(args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		precisionSumsAVX2(args)
@@ -2191,35 +1451,15 @@ func (path loops) PrecisionSums(args *loop.PrecisionSums) {
 }
 
 //go:noescape
-func precisionSumsAVX2(args *loop.PrecisionSums)
+func precisionSumsAVX2(args *loop.Fold)
 
 //go:noescape
-func precisionSumsAVX512(args *loop.PrecisionSums)
+func precisionSumsAVX512(args *loop.Fold)
 
-// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+// PrecisionMean finishes PrecisionSums. SecondResult is the variance of the mean.
 //
 //go:noinline
-func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulPrecisionSumsAVX2(args)
-	case isa.AVX512:
-		carefulPrecisionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPrecisionSumsAVX2(args *loop.PrecisionSums)
-
-//go:noescape
-func carefulPrecisionSumsAVX512(args *loop.PrecisionSums)
-
-// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
-//
-//go:noinline
-func (path loops) PrecisionMean(args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
 		precisionMeanAVX2(args)
@@ -2231,70 +1471,10 @@ func (path loops) PrecisionMean(args *loop.PrecisionResult) {
 }
 
 //go:noescape
-func precisionMeanAVX2(args *loop.PrecisionResult)
+func precisionMeanAVX2(args *loop.Fold)
 
 //go:noescape
-func precisionMeanAVX512(args *loop.PrecisionResult)
-
-// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulPrecisionMeanAVX2(args)
-	case isa.AVX512:
-		carefulPrecisionMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPrecisionMeanAVX2(args *loop.PrecisionResult)
-
-//go:noescape
-func carefulPrecisionMeanAVX512(args *loop.PrecisionResult)
-
-// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
-//
-//go:noinline
-func (path loops) CombinedVariance(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.AVX2:
-		combinedVarianceAVX2(args)
-	case isa.AVX512:
-		combinedVarianceAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func combinedVarianceAVX2(args *loop.PrecisionResult)
-
-//go:noescape
-func combinedVarianceAVX512(args *loop.PrecisionResult)
-
-// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.AVX2:
-		carefulCombinedVarianceAVX2(args)
-	case isa.AVX512:
-		carefulCombinedVarianceAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulCombinedVarianceAVX2(args *loop.PrecisionResult)
-
-//go:noescape
-func carefulCombinedVarianceAVX512(args *loop.PrecisionResult)
+func precisionMeanAVX512(args *loop.Fold)
 
 // InverseVariances sets Weights to 1/Variances.
 //

@@ -451,96 +451,6 @@ func (path loops) SumQuotient(args *loop.SumQuotient) {
 //go:noescape
 func sumQuotientNEON(args *loop.SumQuotient)
 
-// Gates writes the values of each kept position, and Filler for those of each masked one.
-//
-//go:noinline
-func (path loops) Gates(args *loop.Gates) {
-	switch path.ID {
-	case isa.NEON:
-		gatesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatesNEON(args *loop.Gates)
-
-// CloseUp copies the values that each item keeps to the start of its place in Dst.
-//
-//go:noinline
-func (path loops) CloseUp(args *loop.CloseUp) {
-	switch path.ID {
-	case isa.NEON:
-		closeUpNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func closeUpNEON(args *loop.CloseUp)
-
-// Counts counts the bits of each item.
-//
-//go:noinline
-func (path loops) Counts(args *loop.Counts) {
-	switch path.ID {
-	case isa.NEON:
-		countsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func countsNEON(args *loop.Counts)
-
-// Totals converts Counts, and adds them up.
-//
-//go:noinline
-func (path loops) Totals(args *loop.Totals) {
-	switch path.ID {
-	case isa.NEON:
-		totalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func totalsNEON(args *loop.Totals)
-
-// Repeat writes each of N weights Dim times.
-//
-//go:noinline
-func (path loops) Repeat(args *loop.Repeat) {
-	switch path.ID {
-	case isa.NEON:
-		repeatNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func repeatNEON(args *loop.Repeat)
-
-// Fill copies X, with Filler where a gate is 0.
-//
-//go:noinline
-func (path loops) Fill(args *loop.Fill) {
-	switch path.ID {
-	case isa.NEON:
-		fillNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fillNEON(args *loop.Fill)
-
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -589,7 +499,7 @@ func columnsToRowsNEON(args *loop.Transposition)
 // Sums folds x into Sum.
 //
 //go:noinline
-func (path loops) Sums(args *loop.Sums) {
+func (path loops) Sums(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		sumsNEON(args)
@@ -599,12 +509,12 @@ func (path loops) Sums(args *loop.Sums) {
 }
 
 //go:noescape
-func sumsNEON(args *loop.Sums)
+func sumsNEON(args *loop.Fold)
 
-// RankedSums folds x times the number of its position, from 1, into Sum.
+// RankedSums folds x times its weight, or else its index, into Sum.
 //
 //go:noinline
-func (path loops) RankedSums(args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		rankedSumsNEON(args)
@@ -614,12 +524,12 @@ func (path loops) RankedSums(args *loop.Sums) {
 }
 
 //go:noescape
-func rankedSumsNEON(args *loop.Sums)
+func rankedSumsNEON(args *loop.Fold)
 
-// WeightedSums folds w·x into Sum and w into Weight.
+// WeightedSums folds w·x into Sum, w into Weight and Largest, and x into Seen.
 //
 //go:noinline
-func (path loops) WeightedSums(args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		weightedSumsNEON(args)
@@ -629,12 +539,12 @@ func (path loops) WeightedSums(args *loop.WeightedSums) {
 }
 
 //go:noescape
-func weightedSumsNEON(args *loop.WeightedSums)
+func weightedSumsNEON(args *loop.Fold)
 
-// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
+// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
 //
 //go:noinline
-func (path loops) WeightTotals(args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		weightTotalsNEON(args)
@@ -644,12 +554,12 @@ func (path loops) WeightTotals(args *loop.WeightTotals) {
 }
 
 //go:noescape
-func weightTotalsNEON(args *loop.WeightTotals)
+func weightTotalsNEON(args *loop.Fold)
 
-// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+// Quotient is Sum/Divisor. It is rare unless finite.
 //
 //go:noinline
-func (path loops) Quotient(args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		quotientNEON(args)
@@ -659,12 +569,12 @@ func (path loops) Quotient(args *loop.Quotient) {
 }
 
 //go:noescape
-func quotientNEON(args *loop.Quotient)
+func quotientNEON(args *loop.Fold)
 
-// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+// WeightedQuotient finishes WeightedSums over Divisor. It is rare if a weight is negative.
 //
 //go:noinline
-func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		weightedQuotientNEON(args)
@@ -674,72 +584,12 @@ func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
 }
 
 //go:noescape
-func weightedQuotientNEON(args *loop.WeightedQuotient)
+func weightedQuotientNEON(args *loop.Fold)
 
-// CarefulSums is WeightedSums in float64, where no product leaves the range.
+// Maxima folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) CarefulSums(args *loop.CarefulSums) {
-	switch path.ID {
-	case isa.NEON:
-		carefulSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulSumsNEON(args *loop.CarefulSums)
-
-// CarefulPlainSums is Sums in float64.
-//
-//go:noinline
-func (path loops) CarefulPlainSums(args *loop.Sums) {
-	switch path.ID {
-	case isa.NEON:
-		carefulPlainSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPlainSumsNEON(args *loop.Sums)
-
-// CarefulRankedSums is RankedSums in float64.
-//
-//go:noinline
-func (path loops) CarefulRankedSums(args *loop.Sums) {
-	switch path.ID {
-	case isa.NEON:
-		carefulRankedSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulRankedSumsNEON(args *loop.Sums)
-
-// CarefulQuotient settles the rare outputs as Sum/Weight.
-//
-//go:noinline
-func (path loops) CarefulQuotient(args *loop.Quotient) {
-	switch path.ID {
-	case isa.NEON:
-		carefulQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulQuotientNEON(args *loop.Quotient)
-
-// Maxima folds the greatest x into Peak.
-//
-//go:noinline
-func (path loops) Maxima(args *loop.Peaks) {
+func (path loops) Maxima(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		maximaNEON(args)
@@ -749,12 +599,12 @@ func (path loops) Maxima(args *loop.Peaks) {
 }
 
 //go:noescape
-func maximaNEON(args *loop.Peaks)
+func maximaNEON(args *loop.Fold)
 
-// Minima folds the least x into Peak.
+// Minima folds x into Trough and Check.
 //
 //go:noinline
-func (path loops) Minima(args *loop.Peaks) {
+func (path loops) Minima(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		minimaNEON(args)
@@ -764,87 +614,42 @@ func (path loops) Minima(args *loop.Peaks) {
 }
 
 //go:noescape
-func minimaNEON(args *loop.Peaks)
+func minimaNEON(args *loop.Fold)
 
-// Maximum finishes Maxima. It is rare if a value may be NaN.
+// Extreme is Extreme, or 0 for no values. It is rare if it is a zero, or if a value may be NaN.
 //
 //go:noinline
-func (path loops) Maximum(args *loop.PeakResult) {
+func (path loops) Extreme(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		maximumNEON(args)
+		extremeNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func maximumNEON(args *loop.PeakResult)
+func extremeNEON(args *loop.Fold)
 
-// Minimum finishes Minima. It is rare if a value may be NaN.
+// BitRange folds x into Largest and Least, which tell the sign of an extreme that is zero.
 //
 //go:noinline
-func (path loops) Minimum(args *loop.PeakResult) {
+func (path loops) BitRange(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		minimumNEON(args)
+		bitRangeNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func minimumNEON(args *loop.PeakResult)
+func bitRangeNEON(args *loop.Fold)
 
-// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+// Moments folds w·x into Sum and w·x² into Squares.
 //
 //go:noinline
-func (path loops) Ranges(args *loop.Ranges) {
-	switch path.ID {
-	case isa.NEON:
-		rangesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangesNEON(args *loop.Ranges)
-
-// RangeEnd settles the rare outputs as the extreme that Ranges found.
-//
-//go:noinline
-func (path loops) RangeEnd(args *loop.RangeEnd) {
-	switch path.ID {
-	case isa.NEON:
-		rangeEndNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangeEndNEON(args *loop.RangeEnd)
-
-// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
-//
-//go:noinline
-func (path loops) CentredSums(args *loop.CentredSums) {
-	switch path.ID {
-	case isa.NEON:
-		centredSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func centredSumsNEON(args *loop.CentredSums)
-
-// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
-//
-//go:noinline
-func (path loops) Moments(args *loop.Moments) {
+func (path loops) Moments(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		momentsNEON(args)
@@ -854,12 +659,12 @@ func (path loops) Moments(args *loop.Moments) {
 }
 
 //go:noescape
-func momentsNEON(args *loop.Moments)
+func momentsNEON(args *loop.Fold)
 
-// Spread rounds Mean, and Variance·Bessel or its root.
+// Spread finishes Moments. SecondResult is the spread, and both are rare if too much of that has cancelled.
 //
 //go:noinline
-func (path loops) Spread(args *loop.Spread) {
+func (path loops) Spread(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		spreadNEON(args)
@@ -869,12 +674,27 @@ func (path loops) Spread(args *loop.Spread) {
 }
 
 //go:noescape
-func spreadNEON(args *loop.Spread)
+func spreadNEON(args *loop.Fold)
 
-// Squares folds w·x² into Sum.
+// MergePosition is running.MergeMoments with the values of one position.
 //
 //go:noinline
-func (path loops) Squares(args *loop.DirectPowers) {
+func (path loops) MergePosition(args *loop.MergePosition) {
+	switch path.ID {
+	case isa.NEON:
+		mergePositionNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func mergePositionNEON(args *loop.MergePosition)
+
+// Squares folds w·x² into Sum, and x into Seen.
+//
+//go:noinline
+func (path loops) Squares(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		squaresNEON(args)
@@ -884,72 +704,12 @@ func (path loops) Squares(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func squaresNEON(args *loop.DirectPowers)
-
-// Cubes folds w·x³ into Sum.
-//
-//go:noinline
-func (path loops) Cubes(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.NEON:
-		cubesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func cubesNEON(args *loop.DirectPowers)
-
-// FourthPowers folds w·x⁴ into Sum.
-//
-//go:noinline
-func (path loops) FourthPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.NEON:
-		fourthPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fourthPowersNEON(args *loop.DirectPowers)
-
-// PlainSquares is Squares with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainSquares(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.NEON:
-		plainSquaresNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func plainSquaresNEON(args *loop.DirectPowers)
-
-// PlainCubes is Cubes with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainCubes(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.NEON:
-		plainCubesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func plainCubesNEON(args *loop.DirectPowers)
+func squaresNEON(args *loop.Fold)
 
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func (path loops) SquareRoot(args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		squareRootNEON(args)
@@ -959,12 +719,42 @@ func (path loops) SquareRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func squareRootNEON(args *loop.DirectMean)
+func squareRootNEON(args *loop.Fold)
 
-// CubeRoot finishes Cubes.
+// Cubes folds w·x³ into Sum, and x into Seen.
 //
 //go:noinline
-func (path loops) CubeRoot(args *loop.DirectMean) {
+func (path loops) Cubes(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		cubesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubesNEON(args *loop.Fold)
+
+// FlooredCubes is Cubes of max(x, Floor).
+//
+//go:noinline
+func (path loops) FlooredCubes(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		flooredCubesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func flooredCubesNEON(args *loop.Fold)
+
+// CubeRoot finishes Cubes and FlooredCubes.
+//
+//go:noinline
+func (path loops) CubeRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		cubeRootNEON(args)
@@ -974,87 +764,12 @@ func (path loops) CubeRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func cubeRootNEON(args *loop.DirectMean)
+func cubeRootNEON(args *loop.Fold)
 
-// FourthRoot finishes FourthPowers.
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum by Tables, and x into Largest, for x = max(x, Floor).
 //
 //go:noinline
-func (path loops) FourthRoot(args *loop.DirectMean) {
-	switch path.ID {
-	case isa.NEON:
-		fourthRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func fourthRootNEON(args *loop.DirectMean)
-
-// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
-//
-//go:noinline
-func (path loops) WidePowers(args *loop.WidePowers) {
-	switch path.ID {
-	case isa.NEON:
-		widePowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func widePowersNEON(args *loop.WidePowers)
-
-// WideRoot settles the rare outputs as (Sum/Weight)^Root.
-//
-//go:noinline
-func (path loops) WideRoot(args *loop.WideMean) {
-	switch path.ID {
-	case isa.NEON:
-		wideRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideRootNEON(args *loop.WideMean)
-
-// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
-//
-//go:noinline
-func (path loops) WideReciprocals(args *loop.WidePowers) {
-	switch path.ID {
-	case isa.NEON:
-		wideReciprocalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideReciprocalsNEON(args *loop.WidePowers)
-
-// WideHarmonicMean settles the rare outputs as Weight/Sum.
-//
-//go:noinline
-func (path loops) WideHarmonicMean(args *loop.WideMean) {
-	switch path.ID {
-	case isa.NEON:
-		wideHarmonicMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideHarmonicMeanNEON(args *loop.WideMean)
-
-// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
-//
-//go:noinline
-func (path loops) TabledPowers(args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		tabledPowersNEON(args)
@@ -1064,12 +779,12 @@ func (path loops) TabledPowers(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func tabledPowersNEON(args *loop.DirectPowers)
+func tabledPowersNEON(args *loop.Fold)
 
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func (path loops) TabledRoot(args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		tabledRootNEON(args)
@@ -1079,12 +794,12 @@ func (path loops) TabledRoot(args *loop.DirectMean) {
 }
 
 //go:noescape
-func tabledRootNEON(args *loop.DirectMean)
+func tabledRootNEON(args *loop.Fold)
 
-// Reciprocals folds w·reciprocalScale/x into Sum.
+// Reciprocals folds w/x into Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Reciprocals(args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		reciprocalsNEON(args)
@@ -1094,12 +809,12 @@ func (path loops) Reciprocals(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func reciprocalsNEON(args *loop.DirectPowers)
+func reciprocalsNEON(args *loop.Fold)
 
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func (path loops) HarmonicMean(args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		harmonicMeanNEON(args)
@@ -1109,12 +824,12 @@ func (path loops) HarmonicMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func harmonicMeanNEON(args *loop.DirectMean)
+func harmonicMeanNEON(args *loop.Fold)
 
-// SquareRoots folds w·√x into Sum.
+// SquareRoots folds w·√x into Sum. A negative x makes that NaN, or shows in Largest.
 //
 //go:noinline
-func (path loops) SquareRoots(args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		squareRootsNEON(args)
@@ -1124,12 +839,12 @@ func (path loops) SquareRoots(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func squareRootsNEON(args *loop.DirectPowers)
+func squareRootsNEON(args *loop.Fold)
 
-// SquaredMean finishes SquareRoots. No output needs a second look.
+// SquaredMean finishes SquareRoots.
 //
 //go:noinline
-func (path loops) SquaredMean(args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		squaredMeanNEON(args)
@@ -1139,12 +854,12 @@ func (path loops) SquaredMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func squaredMeanNEON(args *loop.DirectMean)
+func squaredMeanNEON(args *loop.Fold)
 
-// Logarithms folds log₂ x into Lower and Sum.
+// Logarithms folds log₂ x into Wholes and Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Logarithms(args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		logarithmsNEON(args)
@@ -1154,12 +869,12 @@ func (path loops) Logarithms(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func logarithmsNEON(args *loop.DirectPowers)
+func logarithmsNEON(args *loop.Fold)
 
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func (path loops) GeometricMean(args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		geometricMeanNEON(args)
@@ -1169,102 +884,12 @@ func (path loops) GeometricMean(args *loop.DirectMean) {
 }
 
 //go:noescape
-func geometricMeanNEON(args *loop.DirectMean)
+func geometricMeanNEON(args *loop.Fold)
 
-// FindPivot sets Whole and Fraction from Ranges.
+// LehmerSquares folds x into Weight and Largest, and x² into Sum.
 //
 //go:noinline
-func (path loops) FindPivot(args *loop.FindPivot) {
-	switch path.ID {
-	case isa.NEON:
-		findPivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func findPivotNEON(args *loop.FindPivot)
-
-// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
-//
-//go:noinline
-func (path loops) ScaledPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.NEON:
-		scaledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledPowersNEON(args *loop.PivotedPowers)
-
-// ScaledRoot finishes ScaledPowers.
-//
-//go:noinline
-func (path loops) ScaledRoot(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.NEON:
-		scaledRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledRootNEON(args *loop.PivotedMean)
-
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
-//
-//go:noinline
-func (path loops) ExactPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.NEON:
-		exactPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactPowersNEON(args *loop.PivotedPowers)
-
-// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
-//
-//go:noinline
-func (path loops) CarefulPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.NEON:
-		carefulPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPowersNEON(args *loop.PivotedPowers)
-
-// ExactRoot settles the rare outputs from ExactPowers.
-//
-//go:noinline
-func (path loops) ExactRoot(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.NEON:
-		exactRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactRootNEON(args *loop.PivotedMean)
-
-// LehmerSquares folds x into Lower and x² into Sum.
-//
-//go:noinline
-func (path loops) LehmerSquares(args *loop.DirectPowers) {
+func (path loops) LehmerSquares(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerSquaresNEON(args)
@@ -1274,27 +899,12 @@ func (path loops) LehmerSquares(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func lehmerSquaresNEON(args *loop.DirectPowers)
+func lehmerSquaresNEON(args *loop.Fold)
 
-// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
+// LehmerTabled folds the power e of x, by Tables, into Weight, e·x into Sum, and x into Largest.
 //
 //go:noinline
-func (path loops) LehmerPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerPowersNEON(args *loop.DirectPowers)
-
-// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
-//
-//go:noinline
-func (path loops) LehmerTabled(args *loop.DirectPowers) {
+func (path loops) LehmerTabled(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerTabledNEON(args)
@@ -1304,87 +914,27 @@ func (path loops) LehmerTabled(args *loop.DirectPowers) {
 }
 
 //go:noescape
-func lehmerTabledNEON(args *loop.DirectPowers)
+func lehmerTabledNEON(args *loop.Fold)
 
-// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
+// LehmerMean finishes LehmerSquares and LehmerTabled.
 //
 //go:noinline
-func (path loops) DirectLehmer(args *loop.DirectMean) {
+func (path loops) LehmerMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		directLehmerNEON(args)
+		lehmerMeanNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func directLehmerNEON(args *loop.DirectMean)
+func lehmerMeanNEON(args *loop.Fold)
 
-// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
+// Top folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) WideLehmer(args *loop.WideMean) {
-	switch path.ID {
-	case isa.NEON:
-		wideLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func wideLehmerNEON(args *loop.WideMean)
-
-// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
-//
-//go:noinline
-func (path loops) LehmerScaled(args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerScaledNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerScaledNEON(args *loop.PivotedPowers)
-
-// ScaledLehmer finishes LehmerScaled.
-//
-//go:noinline
-func (path loops) ScaledLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.NEON:
-		scaledLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scaledLehmerNEON(args *loop.PivotedMean)
-
-// ExactLehmer settles the rare outputs from CarefulPowers.
-//
-//go:noinline
-func (path loops) ExactLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	case isa.NEON:
-		exactLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func exactLehmerNEON(args *loop.PivotedMean)
-
-// Top folds the greatest x into Peak.
-//
-//go:noinline
-func (path loops) Top(args *loop.Top) {
+func (path loops) Top(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		topNEON(args)
@@ -1394,72 +944,12 @@ func (path loops) Top(args *loop.Top) {
 }
 
 //go:noescape
-func topNEON(args *loop.Top)
-
-// RangeTop is the greatest value that Ranges found, or NaN if there is one.
-//
-//go:noinline
-func (path loops) RangeTop(args *loop.RangeTop) {
-	switch path.ID {
-	case isa.NEON:
-		rangeTopNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rangeTopNEON(args *loop.RangeTop)
-
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
-//
-//go:noinline
-func (path loops) Shifts(args *loop.Shifts) {
-	switch path.ID {
-	case isa.NEON:
-		shiftsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func shiftsNEON(args *loop.Shifts)
-
-// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func (path loops) SoftValueSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.NEON:
-		softValueSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softValueSumsNEON(args *loop.SoftSums)
-
-// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func (path loops) SoftPositionSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.NEON:
-		softPositionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func softPositionSumsNEON(args *loop.SoftSums)
+func topNEON(args *loop.Fold)
 
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func (path loops) SoftTotals(args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		softTotalsNEON(args)
@@ -1469,72 +959,12 @@ func (path loops) SoftTotals(args *loop.SoftSums) {
 }
 
 //go:noescape
-func softTotalsNEON(args *loop.SoftSums)
+func softTotalsNEON(args *loop.Fold)
 
-// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+// LogSum finishes SoftTotals as Extreme + log₂ Weight/Rate.
 //
 //go:noinline
-func (path loops) CarefulSoftSums(args *loop.SoftSums) {
-	switch path.ID {
-	case isa.NEON:
-		carefulSoftSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulSoftSumsNEON(args *loop.SoftSums)
-
-// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
-//
-//go:noinline
-func (path loops) Anchors(args *loop.Anchors) {
-	switch path.ID {
-	case isa.NEON:
-		anchorsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func anchorsNEON(args *loop.Anchors)
-
-// ModerateSums is SoftValueSums from Anchor and Floor.
-//
-//go:noinline
-func (path loops) ModerateSums(args *loop.ModerateSums) {
-	switch path.ID {
-	case isa.NEON:
-		moderateSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func moderateSumsNEON(args *loop.ModerateSums)
-
-// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
-//
-//go:noinline
-func (path loops) SecondQuotient(args *loop.Quotient) {
-	switch path.ID {
-	case isa.NEON:
-		secondQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func secondQuotientNEON(args *loop.Quotient)
-
-// LogSum is Peak + Unit·log₂ Weight.
-//
-//go:noinline
-func (path loops) LogSum(args *loop.LogSum) {
+func (path loops) LogSum(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		logSumNEON(args)
@@ -1544,27 +974,72 @@ func (path loops) LogSum(args *loop.LogSum) {
 }
 
 //go:noescape
-func logSumNEON(args *loop.LogSum)
+func logSumNEON(args *loop.Fold)
 
-// CarefulLogSum settles the rare outputs as LogSum.
+// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
 //
 //go:noinline
-func (path loops) CarefulLogSum(args *loop.LogSum) {
+func (path loops) SoftGaps(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		carefulLogSumNEON(args)
+		softGapsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func carefulLogSumNEON(args *loop.LogSum)
+func softGapsNEON(args *loop.Fold)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
 //
 //go:noinline
-func (path loops) Exponentials(args *loop.Exponentials) {
+func (path loops) SoftMean(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		softMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softMeanNEON(args *loop.Fold)
+
+// SoftIndices folds the exponentials e into Weight, and e·index into Sum.
+//
+//go:noinline
+func (path loops) SoftIndices(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		softIndicesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softIndicesNEON(args *loop.Fold)
+
+// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
+//
+//go:noinline
+func (path loops) CheckedPeak(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		checkedPeakNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func checkedPeakNEON(args *loop.Fold)
+
+// Exponentials stores the exponentials, and folds them into Weight. Where Extreme is NaN it stores x.
+//
+//go:noinline
+func (path loops) Exponentials(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		exponentialsNEON(args)
@@ -1574,42 +1049,12 @@ func (path loops) Exponentials(args *loop.Exponentials) {
 }
 
 //go:noescape
-func exponentialsNEON(args *loop.Exponentials)
+func exponentialsNEON(args *loop.Fold)
 
-// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
+// Reciprocal sets Factor to 1/Weight, and to 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func (path loops) ScoreWeights(args *loop.Exponentials) {
-	switch path.ID {
-	case isa.NEON:
-		scoreWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func scoreWeightsNEON(args *loop.Exponentials)
-
-// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
-//
-//go:noinline
-func (path loops) CarefulExponentials(args *loop.Exponentials) {
-	switch path.ID {
-	case isa.NEON:
-		carefulExponentialsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulExponentialsNEON(args *loop.Exponentials)
-
-// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
-//
-//go:noinline
-func (path loops) Reciprocal(args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		reciprocalNEON(args)
@@ -1619,12 +1064,12 @@ func (path loops) Reciprocal(args *loop.Reciprocal) {
 }
 
 //go:noescape
-func reciprocalNEON(args *loop.Reciprocal)
+func reciprocalNEON(args *loop.Fold)
 
 // Rescale stores x·Factor.
 //
 //go:noinline
-func (path loops) Rescale(args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		rescaleNEON(args)
@@ -1634,12 +1079,12 @@ func (path loops) Rescale(args *loop.Rescale) {
 }
 
 //go:noescape
-func rescaleNEON(args *loop.Rescale)
+func rescaleNEON(args *loop.Fold)
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum, w into Weight and x into Seen. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func (path loops) PrecisionSums(args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		precisionSumsNEON(args)
@@ -1649,27 +1094,12 @@ func (path loops) PrecisionSums(args *loop.PrecisionSums) {
 }
 
 //go:noescape
-func precisionSumsNEON(args *loop.PrecisionSums)
+func precisionSumsNEON(args *loop.Fold)
 
-// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+// PrecisionMean finishes PrecisionSums. SecondResult is the variance of the mean.
 //
 //go:noinline
-func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
-	switch path.ID {
-	case isa.NEON:
-		carefulPrecisionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPrecisionSumsNEON(args *loop.PrecisionSums)
-
-// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
-//
-//go:noinline
-func (path loops) PrecisionMean(args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
 		precisionMeanNEON(args)
@@ -1679,52 +1109,7 @@ func (path loops) PrecisionMean(args *loop.PrecisionResult) {
 }
 
 //go:noescape
-func precisionMeanNEON(args *loop.PrecisionResult)
-
-// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.NEON:
-		carefulPrecisionMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulPrecisionMeanNEON(args *loop.PrecisionResult)
-
-// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
-//
-//go:noinline
-func (path loops) CombinedVariance(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.NEON:
-		combinedVarianceNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func combinedVarianceNEON(args *loop.PrecisionResult)
-
-// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
-	switch path.ID {
-	case isa.NEON:
-		carefulCombinedVarianceNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func carefulCombinedVarianceNEON(args *loop.PrecisionResult)
+func precisionMeanNEON(args *loop.Fold)
 
 // InverseVariances sets Weights to 1/Variances.
 //

@@ -306,66 +306,6 @@ func (path loops) SumQuotient(args *loop.SumQuotient) {
 	}
 }
 
-// Gates writes the values of each kept position, and Filler for those of each masked one.
-//
-//go:noinline
-func (path loops) Gates(args *loop.Gates) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CloseUp copies the values that each item keeps to the start of its place in Dst.
-//
-//go:noinline
-func (path loops) CloseUp(args *loop.CloseUp) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Counts counts the bits of each item.
-//
-//go:noinline
-func (path loops) Counts(args *loop.Counts) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Totals converts Counts, and adds them up.
-//
-//go:noinline
-func (path loops) Totals(args *loop.Totals) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Repeat writes each of N weights Dim times.
-//
-//go:noinline
-func (path loops) Repeat(args *loop.Repeat) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Fill copies X, with Filler where a gate is 0.
-//
-//go:noinline
-func (path loops) Fill(args *loop.Fill) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -399,237 +339,137 @@ func (path loops) ColumnsToRows(args *loop.Transposition) {
 // Sums folds x into Sum.
 //
 //go:noinline
-func (path loops) Sums(args *loop.Sums) {
+func (path loops) Sums(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RankedSums folds x times the number of its position, from 1, into Sum.
+// RankedSums folds x times its weight, or else its index, into Sum.
 //
 //go:noinline
-func (path loops) RankedSums(args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WeightedSums folds w·x into Sum and w into Weight.
+// WeightedSums folds w·x into Sum, w into Weight and Largest, and x into Seen.
 //
 //go:noinline
-func (path loops) WeightedSums(args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
+// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
 //
 //go:noinline
-func (path loops) WeightTotals(args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+// Quotient is Sum/Divisor. It is rare unless finite.
 //
 //go:noinline
-func (path loops) Quotient(args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+// WeightedQuotient finishes WeightedSums over Divisor. It is rare if a weight is negative.
 //
 //go:noinline
-func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulSums is WeightedSums in float64, where no product leaves the range.
+// Maxima folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) CarefulSums(args *loop.CarefulSums) {
+func (path loops) Maxima(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulPlainSums is Sums in float64.
+// Minima folds x into Trough and Check.
 //
 //go:noinline
-func (path loops) CarefulPlainSums(args *loop.Sums) {
+func (path loops) Minima(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulRankedSums is RankedSums in float64.
+// Extreme is Extreme, or 0 for no values. It is rare if it is a zero, or if a value may be NaN.
 //
 //go:noinline
-func (path loops) CarefulRankedSums(args *loop.Sums) {
+func (path loops) Extreme(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulQuotient settles the rare outputs as Sum/Weight.
+// BitRange folds x into Largest and Least, which tell the sign of an extreme that is zero.
 //
 //go:noinline
-func (path loops) CarefulQuotient(args *loop.Quotient) {
+func (path loops) BitRange(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Maxima folds the greatest x into Peak.
+// Moments folds w·x into Sum and w·x² into Squares.
 //
 //go:noinline
-func (path loops) Maxima(args *loop.Peaks) {
+func (path loops) Moments(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Minima folds the least x into Peak.
+// Spread finishes Moments. SecondResult is the spread, and both are rare if too much of that has cancelled.
 //
 //go:noinline
-func (path loops) Minima(args *loop.Peaks) {
+func (path loops) Spread(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Maximum finishes Maxima. It is rare if a value may be NaN.
+// MergePosition is running.MergeMoments with the values of one position.
 //
 //go:noinline
-func (path loops) Maximum(args *loop.PeakResult) {
+func (path loops) MergePosition(args *loop.MergePosition) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Minimum finishes Minima. It is rare if a value may be NaN.
+// Squares folds w·x² into Sum, and x into Seen.
 //
 //go:noinline
-func (path loops) Minimum(args *loop.PeakResult) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func (path loops) Ranges(args *loop.Ranges) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RangeEnd settles the rare outputs as the extreme that Ranges found.
-//
-//go:noinline
-func (path loops) RangeEnd(args *loop.RangeEnd) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
-//
-//go:noinline
-func (path loops) CentredSums(args *loop.CentredSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
-//
-//go:noinline
-func (path loops) Moments(args *loop.Moments) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Spread rounds Mean, and Variance·Bessel or its root.
-//
-//go:noinline
-func (path loops) Spread(args *loop.Spread) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Squares folds w·x² into Sum.
-//
-//go:noinline
-func (path loops) Squares(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Cubes folds w·x³ into Sum.
-//
-//go:noinline
-func (path loops) Cubes(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// FourthPowers folds w·x⁴ into Sum.
-//
-//go:noinline
-func (path loops) FourthPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PlainSquares is Squares with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainSquares(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PlainCubes is Cubes with no floor and no weights.
-//
-//go:noinline
-func (path loops) PlainCubes(args *loop.DirectPowers) {
+func (path loops) Squares(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -639,77 +479,47 @@ func (path loops) PlainCubes(args *loop.DirectPowers) {
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func (path loops) SquareRoot(args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CubeRoot finishes Cubes.
+// Cubes folds w·x³ into Sum, and x into Seen.
 //
 //go:noinline
-func (path loops) CubeRoot(args *loop.DirectMean) {
+func (path loops) Cubes(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FourthRoot finishes FourthPowers.
+// FlooredCubes is Cubes of max(x, Floor).
 //
 //go:noinline
-func (path loops) FourthRoot(args *loop.DirectMean) {
+func (path loops) FlooredCubes(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
+// CubeRoot finishes Cubes and FlooredCubes.
 //
 //go:noinline
-func (path loops) WidePowers(args *loop.WidePowers) {
+func (path loops) CubeRoot(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WideRoot settles the rare outputs as (Sum/Weight)^Root.
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum by Tables, and x into Largest, for x = max(x, Floor).
 //
 //go:noinline
-func (path loops) WideRoot(args *loop.WideMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
-//
-//go:noinline
-func (path loops) WideReciprocals(args *loop.WidePowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// WideHarmonicMean settles the rare outputs as Weight/Sum.
-//
-//go:noinline
-func (path loops) WideHarmonicMean(args *loop.WideMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
-//
-//go:noinline
-func (path loops) TabledPowers(args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -719,17 +529,17 @@ func (path loops) TabledPowers(args *loop.DirectPowers) {
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func (path loops) TabledRoot(args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Reciprocals folds w·reciprocalScale/x into Sum.
+// Reciprocals folds w/x into Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Reciprocals(args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -739,37 +549,37 @@ func (path loops) Reciprocals(args *loop.DirectPowers) {
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func (path loops) HarmonicMean(args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SquareRoots folds w·√x into Sum.
+// SquareRoots folds w·√x into Sum. A negative x makes that NaN, or shows in Largest.
 //
 //go:noinline
-func (path loops) SquareRoots(args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SquaredMean finishes SquareRoots. No output needs a second look.
+// SquaredMean finishes SquareRoots.
 //
 //go:noinline
-func (path loops) SquaredMean(args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Logarithms folds log₂ x into Lower and Sum.
+// Logarithms folds log₂ x into Wholes and Sum, and x into Largest and Least.
 //
 //go:noinline
-func (path loops) Logarithms(args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -779,197 +589,47 @@ func (path loops) Logarithms(args *loop.DirectPowers) {
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func (path loops) GeometricMean(args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FindPivot sets Whole and Fraction from Ranges.
+// LehmerSquares folds x into Weight and Largest, and x² into Sum.
 //
 //go:noinline
-func (path loops) FindPivot(args *loop.FindPivot) {
+func (path loops) LehmerSquares(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
+// LehmerTabled folds the power e of x, by Tables, into Weight, e·x into Sum, and x into Largest.
 //
 //go:noinline
-func (path loops) ScaledPowers(args *loop.PivotedPowers) {
+func (path loops) LehmerTabled(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScaledRoot finishes ScaledPowers.
+// LehmerMean finishes LehmerSquares and LehmerTabled.
 //
 //go:noinline
-func (path loops) ScaledRoot(args *loop.PivotedMean) {
+func (path loops) LehmerMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
+// Top folds x into Peak and Check.
 //
 //go:noinline
-func (path loops) ExactPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
-//
-//go:noinline
-func (path loops) CarefulPowers(args *loop.PivotedPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ExactRoot settles the rare outputs from ExactPowers.
-//
-//go:noinline
-func (path loops) ExactRoot(args *loop.PivotedMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerSquares folds x into Lower and x² into Sum.
-//
-//go:noinline
-func (path loops) LehmerSquares(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
-//
-//go:noinline
-func (path loops) LehmerPowers(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
-//
-//go:noinline
-func (path loops) LehmerTabled(args *loop.DirectPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
-//
-//go:noinline
-func (path loops) DirectLehmer(args *loop.DirectMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
-//
-//go:noinline
-func (path loops) WideLehmer(args *loop.WideMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
-//
-//go:noinline
-func (path loops) LehmerScaled(args *loop.PivotedPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScaledLehmer finishes LehmerScaled.
-//
-//go:noinline
-func (path loops) ScaledLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ExactLehmer settles the rare outputs from CarefulPowers.
-//
-//go:noinline
-func (path loops) ExactLehmer(args *loop.PivotedMean) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Top folds the greatest x into Peak.
-//
-//go:noinline
-func (path loops) Top(args *loop.Top) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RangeTop is the greatest value that Ranges found, or NaN if there is one.
-//
-//go:noinline
-func (path loops) RangeTop(args *loop.RangeTop) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
-//
-//go:noinline
-func (path loops) Shifts(args *loop.Shifts) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func (path loops) SoftValueSums(args *loop.SoftSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func (path loops) SoftPositionSums(args *loop.SoftSums) {
+func (path loops) Top(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -979,107 +639,77 @@ func (path loops) SoftPositionSums(args *loop.SoftSums) {
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func (path loops) SoftTotals(args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+// LogSum finishes SoftTotals as Extreme + log₂ Weight/Rate.
 //
 //go:noinline
-func (path loops) CarefulSoftSums(args *loop.SoftSums) {
+func (path loops) LogSum(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
+// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
 //
 //go:noinline
-func (path loops) Anchors(args *loop.Anchors) {
+func (path loops) SoftGaps(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ModerateSums is SoftValueSums from Anchor and Floor.
+// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
 //
 //go:noinline
-func (path loops) ModerateSums(args *loop.ModerateSums) {
+func (path loops) SoftMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
+// SoftIndices folds the exponentials e into Weight, and e·index into Sum.
 //
 //go:noinline
-func (path loops) SecondQuotient(args *loop.Quotient) {
+func (path loops) SoftIndices(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// LogSum is Peak + Unit·log₂ Weight.
+// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
 //
 //go:noinline
-func (path loops) LogSum(args *loop.LogSum) {
+func (path loops) CheckedPeak(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulLogSum settles the rare outputs as LogSum.
+// Exponentials stores the exponentials, and folds them into Weight. Where Extreme is NaN it stores x.
 //
 //go:noinline
-func (path loops) CarefulLogSum(args *loop.LogSum) {
+func (path loops) Exponentials(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// Reciprocal sets Factor to 1/Weight, and to 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func (path loops) Exponentials(args *loop.Exponentials) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
-//
-//go:noinline
-func (path loops) ScoreWeights(args *loop.Exponentials) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
-//
-//go:noinline
-func (path loops) CarefulExponentials(args *loop.Exponentials) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
-//
-//go:noinline
-func (path loops) Reciprocal(args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1089,67 +719,27 @@ func (path loops) Reciprocal(args *loop.Reciprocal) {
 // Rescale stores x·Factor.
 //
 //go:noinline
-func (path loops) Rescale(args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum, w into Weight and x into Seen. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func (path loops) PrecisionSums(args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+// PrecisionMean finishes PrecisionSums. SecondResult is the variance of the mean.
 //
 //go:noinline
-func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
-//
-//go:noinline
-func (path loops) PrecisionMean(args *loop.PrecisionResult) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
-//
-//go:noinline
-func (path loops) CombinedVariance(args *loop.PrecisionResult) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
-//
-//go:noinline
-func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
