@@ -316,85 +316,25 @@ func sumInt8AVX2(args *loop.WeightedSum)
 //go:noescape
 func sumInt8AVX512(args *loop.WeightedSum)
 
-// SumListedFloat32 adds up the weighted rows of each run, and divides.
+// SumInt8Groups adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func (path loops) SumListedFloat32(args *loop.WeightedSum) {
+func (path loops) SumInt8Groups(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
-		sumListedFloat32AVX2(args)
+		sumInt8GroupsAVX2(args)
 	case isa.AVX512:
-		sumListedFloat32AVX512(args)
+		sumInt8GroupsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func sumListedFloat32AVX2(args *loop.WeightedSum)
+func sumInt8GroupsAVX2(args *loop.WeightedSum)
 
 //go:noescape
-func sumListedFloat32AVX512(args *loop.WeightedSum)
-
-// SumListedFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.AVX2:
-		sumListedFloat16AVX2(args)
-	case isa.AVX512:
-		sumListedFloat16AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedFloat16AVX2(args *loop.WeightedSum)
-
-//go:noescape
-func sumListedFloat16AVX512(args *loop.WeightedSum)
-
-// SumListedBFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.AVX2:
-		sumListedBFloat16AVX2(args)
-	case isa.AVX512:
-		sumListedBFloat16AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedBFloat16AVX2(args *loop.WeightedSum)
-
-//go:noescape
-func sumListedBFloat16AVX512(args *loop.WeightedSum)
-
-// SumListedInt8 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedInt8(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.AVX2:
-		sumListedInt8AVX2(args)
-	case isa.AVX512:
-		sumListedInt8AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedInt8AVX2(args *loop.WeightedSum)
-
-//go:noescape
-func sumListedInt8AVX512(args *loop.WeightedSum)
+func sumInt8GroupsAVX512(args *loop.WeightedSum)
 
 // SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
@@ -515,66 +455,6 @@ func softmaxWeightsAVX2(args *loop.SoftmaxWeights)
 
 //go:noescape
 func softmaxWeightsAVX512(args *loop.SoftmaxWeights)
-
-// SumWeights copies weights and adds them up.
-//
-//go:noinline
-func (path loops) SumWeights(args *loop.SumWeights) {
-	switch path.ID {
-	case isa.AVX2:
-		sumWeightsAVX2(args)
-	case isa.AVX512:
-		sumWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumWeightsAVX2(args *loop.SumWeights)
-
-//go:noescape
-func sumWeightsAVX512(args *loop.SumWeights)
-
-// SumScores finds the top score, and the weight of each score beside it.
-//
-//go:noinline
-func (path loops) SumScores(args *loop.SumScores) {
-	switch path.ID {
-	case isa.AVX2:
-		sumScoresAVX2(args)
-	case isa.AVX512:
-		sumScoresAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumScoresAVX2(args *loop.SumScores)
-
-//go:noescape
-func sumScoresAVX512(args *loop.SumScores)
-
-// PreciseSum adds each row, times its weight, to Partial.
-//
-//go:noinline
-func (path loops) PreciseSum(args *loop.PreciseSum) {
-	switch path.ID {
-	case isa.AVX2:
-		preciseSumAVX2(args)
-	case isa.AVX512:
-		preciseSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func preciseSumAVX2(args *loop.PreciseSum)
-
-//go:noescape
-func preciseSumAVX512(args *loop.PreciseSum)
 
 // SumQuotient writes Partial×Reciprocal to Dst.
 //

@@ -241,65 +241,20 @@ func (path loops) SumInt8(args *loop.WeightedSum) {
 //go:noescape
 func sumInt8NEON(args *loop.WeightedSum)
 
-// SumListedFloat32 adds up the weighted rows of each run, and divides.
+// SumInt8Groups adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func (path loops) SumListedFloat32(args *loop.WeightedSum) {
+func (path loops) SumInt8Groups(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
-		sumListedFloat32NEON(args)
+		sumInt8GroupsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func sumListedFloat32NEON(args *loop.WeightedSum)
-
-// SumListedFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.NEON:
-		sumListedFloat16NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedFloat16NEON(args *loop.WeightedSum)
-
-// SumListedBFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.NEON:
-		sumListedBFloat16NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedBFloat16NEON(args *loop.WeightedSum)
-
-// SumListedInt8 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedInt8(args *loop.WeightedSum) {
-	switch path.ID {
-	case isa.NEON:
-		sumListedInt8NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumListedInt8NEON(args *loop.WeightedSum)
+func sumInt8GroupsNEON(args *loop.WeightedSum)
 
 // SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
@@ -390,51 +345,6 @@ func (path loops) SoftmaxWeights(args *loop.SoftmaxWeights) {
 
 //go:noescape
 func softmaxWeightsNEON(args *loop.SoftmaxWeights)
-
-// SumWeights copies weights and adds them up.
-//
-//go:noinline
-func (path loops) SumWeights(args *loop.SumWeights) {
-	switch path.ID {
-	case isa.NEON:
-		sumWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumWeightsNEON(args *loop.SumWeights)
-
-// SumScores finds the top score, and the weight of each score beside it.
-//
-//go:noinline
-func (path loops) SumScores(args *loop.SumScores) {
-	switch path.ID {
-	case isa.NEON:
-		sumScoresNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func sumScoresNEON(args *loop.SumScores)
-
-// PreciseSum adds each row, times its weight, to Partial.
-//
-//go:noinline
-func (path loops) PreciseSum(args *loop.PreciseSum) {
-	switch path.ID {
-	case isa.NEON:
-		preciseSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func preciseSumNEON(args *loop.PreciseSum)
 
 // SumQuotient writes Partial×Reciprocal to Dst.
 //

@@ -166,40 +166,10 @@ func (path loops) SumInt8(args *loop.WeightedSum) {
 	}
 }
 
-// SumListedFloat32 adds up the weighted rows of each run, and divides.
+// SumInt8Groups adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func (path loops) SumListedFloat32(args *loop.WeightedSum) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumListedFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumListedBFloat16 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumListedInt8 adds up the weighted rows of each run, and divides.
-//
-//go:noinline
-func (path loops) SumListedInt8(args *loop.WeightedSum) {
+func (path loops) SumInt8Groups(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -260,36 +230,6 @@ func (path loops) CopyWeights(args *loop.CopyWeights) {
 //
 //go:noinline
 func (path loops) SoftmaxWeights(args *loop.SoftmaxWeights) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumWeights copies weights and adds them up.
-//
-//go:noinline
-func (path loops) SumWeights(args *loop.SumWeights) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SumScores finds the top score, and the weight of each score beside it.
-//
-//go:noinline
-func (path loops) SumScores(args *loop.SumScores) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PreciseSum adds each row, times its weight, to Partial.
-//
-//go:noinline
-func (path loops) PreciseSum(args *loop.PreciseSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -18,10 +18,9 @@ var library = []loops.Loop{
 	loops.KeptFlags, loops.KeptNumbers, loops.FillHoles, loops.DropHoles,
 
 	// The weighted sum.
-	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,
-	loops.SumListedFloat32, loops.SumListedFloat16, loops.SumListedBFloat16, loops.SumListedInt8,
+	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8, loops.SumInt8Groups,
 	loops.SumBagsFloat32, loops.SumBagsFloat16, loops.SumBagsBFloat16, loops.SumBagsInt8,
-	loops.CopyWeights, loops.SoftmaxWeights, loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
+	loops.CopyWeights, loops.SoftmaxWeights, loops.SumQuotient,
 
 	// Other pooling.
 	loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,

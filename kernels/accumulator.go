@@ -2,8 +2,8 @@ package kernels
 
 import (
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/f64"
 	"github.com/wavg/wavg/internal/engine/pool"
-	"github.com/wavg/wavg/internal/engine/sum"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/running"
 )
@@ -152,7 +152,7 @@ func (a *SoftmaxAccumulator) Add(b Batch, scores []float32) {
 	switch path := isa.Current(); {
 	case !a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim):
 	case path.SIMD():
-		sum.AddSoftmaxes(path, &a.state, viewOf(&b), scores)
+		f64.AddSoftmaxes(path, &a.state, viewOf(&b), scores)
 	default:
 		running.AddSoftmaxes(&a.state, viewOf(&b), scores)
 	}

@@ -30,7 +30,7 @@ func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float
 	dst = check.GatherMean("kernels.GatherMean", dst, table, dim, ids, weights)
 	if path := isa.Current(); path.SIMD() {
 		b := view.Lookup(view.Of(table), dim, integers.Of(ids))
-		return sum.WeightedMean(path, dst, &b, weights)
+		return sum.Mean(path, dst, &b, weights)
 	}
 	return generic.GatherMean(dst, table, dim, ids, weights)
 }

@@ -13,7 +13,7 @@ import (
 func Sum(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Sum", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return sum.Sum(path, dst, viewOf(&b))
+		return sum.Sum(path, dst, viewOf(&b), nil)
 	}
 	return generic.Sum(dst, b)
 }
@@ -25,7 +25,7 @@ func Sum(dst []float32, b Batch) []float32 {
 func Mean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Mean", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return sum.Mean(path, dst, viewOf(&b))
+		return sum.Mean(path, dst, viewOf(&b), nil)
 	}
 	return generic.Mean(dst, b)
 }
@@ -39,7 +39,7 @@ func Mean(dst []float32, b Batch) []float32 {
 func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 	dst = check.Weighted("kernels.WeightedMean", dst, viewOf(&b), weights)
 	if path := isa.Current(); path.SIMD() {
-		return sum.WeightedMean(path, dst, viewOf(&b), weights)
+		return sum.Mean(path, dst, viewOf(&b), weights)
 	}
 	return generic.WeightedMean(dst, b, weights)
 }
@@ -53,7 +53,7 @@ func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 func WeightedSum(dst []float32, b Batch, weights []float32) []float32 {
 	dst = check.Weighted("kernels.WeightedSum", dst, viewOf(&b), weights)
 	if path := isa.Current(); path.SIMD() {
-		return sum.WeightedSum(path, dst, viewOf(&b), weights)
+		return sum.Sum(path, dst, viewOf(&b), weights)
 	}
 	return generic.WeightedSum(dst, b, weights)
 }

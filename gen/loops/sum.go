@@ -4,153 +4,74 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The weighted sum of each stored type: of rows that follow one another, and of rows that are listed.
+// The weighted sum of each stored type.
 var (
-	SumFloat32  = defineSum("SumFloat32", storedFloat32, weightedSum.strided)
-	SumFloat16  = defineSum("SumFloat16", storedFloat16, weightedSum.strided)
-	SumBFloat16 = defineSum("SumBFloat16", storedBFloat16, weightedSum.strided)
-	SumInt8     = defineSum("SumInt8", storedInt8, weightedSum.strided)
-
-	SumListedFloat32  = defineSum("SumListedFloat32", storedFloat32, weightedSum.listed)
-	SumListedFloat16  = defineSum("SumListedFloat16", storedFloat16, weightedSum.listed)
-	SumListedBFloat16 = defineSum("SumListedBFloat16", storedBFloat16, weightedSum.listed)
-	SumListedInt8     = defineSum("SumListedInt8", storedInt8, weightedSum.listed)
+	SumFloat32    = defineSum("SumFloat32", weightedSum{stored: storedFloat32})
+	SumFloat16    = defineSum("SumFloat16", weightedSum{stored: storedFloat16})
+	SumBFloat16   = defineSum("SumBFloat16", weightedSum{stored: storedBFloat16})
+	SumInt8       = defineSum("SumInt8", weightedSum{stored: storedInt8})
+	SumInt8Groups = defineSum("SumInt8Groups", weightedSum{stored: storedInt8, grouped: true})
 )
 
-func defineSum(name string, stored storedType, form func(weightedSum)) Loop {
+func defineSum(name string, form weightedSum) Loop {
 	return define[loop.WeightedSum](name, "adds up the weighted rows of each run, and divides.", func(b *simd.Builder) {
-		form(weightedSum{Builder: b, stored: stored, stride: b.Arg("Stride"), withoutPrefetch: b.Arg("Ahead").Min(b.Int(1)).Plus(-1)})
+		s := form
+		s.Builder = b
+		b.IfElse(b.IsNil("List"), func() { s.runs(rowsInOrder(b)) }, func() { s.runs(listedRows(b)) })
 	})
 }
 
-// A weightedSum takes a run in blocks of rows, and a block in strips of channels whose sums stay in registers.
-// So it reads memory nearly in order. Dst holds the total of the blocks so far.
+// A weightedSum writes one form of the loop. It reads each run in one of two orders: in strips, or in pieces.
 type weightedSum struct {
 	*simd.Builder
-	stored          storedType
-	stride          simd.Int
-	withoutPrefetch simd.Int // all ones, or 0 if the call prefetches
+	stored  storedType
+	grouped bool // the scale changes along a row
 }
 
-// A rowWalk goes through the rows of one run after another, a block at a time.
-type rowWalk struct {
-	startRun func(run simd.Ptr)
-	block    func(block sumBlock, add func(rowVisitor)) // calls add, and then moves past the block
-}
-
-// A sumBlock is the next few rows of a run.
-type sumBlock struct {
-	run, end   simd.Ptr // of the runs
-	rows, left simd.Int // how many rows of the run are in it, and after it
-	resumes    simd.Int // 0 in the first block, and then 1
-}
-
-// A rowVisitor calls visit with the start of a strip in each row of a block.
-type rowVisitor struct {
-	origin simd.Ptr // from which the strips count their columns
-	each   func(at sumStrip, visit func(row simd.Ptr))
+// A sumRun is the run in hand.
+type sumRun struct {
+	rows                sumRows
+	length              simd.Int
+	weights, results    simd.Ptr
+	divisor, reciprocal simd.Vec
+	seen                simd.Vec // a variable: the total of all results so far, which is finite only if they all are
 }
 
 func ofRun(run simd.Ptr, field string) simd.Ptr { return simd.FieldOf[loop.SumRun](run, field) }
 
-// eachRun calls body with each of a loop's Runs, and with their end.
-func eachRun(b *simd.Builder, body func(run, end simd.Ptr)) {
+// eachRun calls body with each of a loop's Runs.
+func eachRun(b *simd.Builder, body func(run simd.Ptr)) {
 	run := b.Cursor("Runs")
 	end := run.As(simd.U8).Add(b.Len("Runs").Times(int(unsafe.Sizeof(loop.SumRun{}))))
 	b.DoWhile(func() {
-		body(run, end)
+		body(run)
 		run.Set(simd.Next[loop.SumRun](run))
 	}, run.Address().Less(end.Address()))
 }
 
-// strided prefetches in the order of addresses, as many bytes at each step as it reads.
-func (s weightedSum) strided() {
-	start, ahead := s.Cursor("Data"), s.Cursor("Data")
-	firstRow := func(run simd.Ptr) simd.Ptr { return s.Pointer("Data").Add(ofRun(run, "First").LoadInt().Mul(s.stride)) }
-	s.runs(rowWalk{
-		startRun: func(run simd.Ptr) { start.Set(firstRow(run)) },
-		block: func(block sumBlock, add func(rowVisitor)) {
-			s.Rarely(s.withoutPrefetch.IsZero(), func() {
-				ahead.Set(start.Add(s.Arg("Ahead")))
-				next := simd.Next[loop.SumRun](block.run)
-				endsLongRun := block.left.Less(block.resumes)
-				s.If(endsLongRun, func() { // padding may lie between it and the next
-					s.If(next.Address().Less(block.end.Address()), func() { ahead.Set(firstRow(next)) })
-				})
-			})
-			bytes := block.rows.Mul(s.stride)
-			add(rowVisitor{start, func(at sumStrip, visit func(simd.Ptr)) {
-				row := at.column.Address().Var()
-				s.walk(row, row.Add(bytes), func() {
-					for offset := 0; offset < at.bytes; offset += lineBytes {
-						ahead.At(offset).PrefetchFar()
-					}
-					ahead.Step(at.bytes)
-				}, func() {
-					visit(row.Ptr(s.stored.kind))
-					row.Set(row.Add(s.stride))
-				})
-			}})
-			start.Advance(bytes)
-		},
-	})
-}
-
-func (s weightedSum) listed() {
-	start, step := s.Cursor("Rows").As(simd.I64), s.Arg("RowStep")
-	s.runs(rowWalk{
-		startRun: func(simd.Ptr) {},
-		block: func(block sumBlock, add func(rowVisitor)) {
-			end := start.As(simd.U8).Add(block.rows.Mul(step))
-			add(rowVisitor{s.Pointer("Data"), func(at sumStrip, visit func(simd.Ptr)) {
-				entry := start.Var()
-				s.walk(entry.Address(), end.Address(), func() { s.prefetchListed(at, entry) }, func() {
-					number := entry.As(simd.U32).LoadInt().Var()
-					s.If(step.AtLeast(8), func() { number.Set(entry.LoadInt()) })
-					visit(s.listedRow(at, number))
-					entry.As(simd.U8).Advance(step)
-				})
-			}})
-			start.Set(end)
-		},
-	})
-}
-
 // runs finishes one run after another.
-func (s weightedSum) runs(walk rowWalk) {
-	results, weights, seen := s.Cursor("Dst"), s.Cursor("Weights"), s.F32(0).Var()
-	eachRun(s.Builder, func(run, end simd.Ptr) {
-		walk.startRun(run)
-		divisor, reciprocal, repeats := ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat(), s.Arg("Repeats").Var()
+func (s weightedSum) runs(rows sumRows) {
+	r := sumRun{rows: rows, weights: s.Cursor("Weights"), results: s.Cursor("Dst"), seen: s.F32(0).Var()}
+	eachRun(s.Builder, func(run simd.Ptr) {
+		rows.startRun(run)
+		r.divisor, r.reciprocal = ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat()
+		repeats := s.Arg("Repeats").Var()
 		s.DoWhile(func() {
-			resumes, left := s.Int(0).Var(), ofRun(run, "Len").LoadInt().Var()
-			s.DoWhile(func() {
-				rows := s.Int(loop.SumBlock).Min(left)
-				left.Set(left.Sub(rows))
-				walk.block(sumBlock{run, end, rows, left, resumes}, func(visitor rowVisitor) {
-					s.strips(max(8, 64/s.Lanes(simd.F32)), visitor.origin, results, func(at sumStrip) {
-						sums := s.addRows(at, weights.Var, visitor.each)
-						s.If(resumes.AtLeast(1), func() {
-							for i, slot := range at.slots {
-								sums[i].Set(sums[i].Add(slot.Load(at.dst)))
-							}
-						})
-						s.If(left.IsZero(), func() { seen.Set(seen.Add(divideSums(sums, divisor, reciprocal))) })
-						at.store(sums)
-					})
-				})
-				weights.Advance(rows)
-				resumes.Set(s.Int(1))
-			}, left.AtLeast(1))
-			s.Rarely(s.IsNil("Partial").Not(), func() { s.carry(results) })
-			results.Advance(s.Arg("DstStride"))
+			if r.length = ofRun(run, "Len").LoadInt(); s.grouped {
+				s.inPieces(r)
+			} else {
+				s.IfElse(r.length.Less(s.Arg("PiecesFrom")), func() { s.inStrips(r) }, func() { s.inPieces(r) })
+			}
+			s.Rarely(s.IsNil("Partial").Not(), func() { s.carry(r.results) })
+			r.results.Advance(s.Arg("DstStride"))
 			repeats.Step(-1)
 		}, repeats.AtLeast(0))
 	})
-	s.Rarely(seen.Sub(seen).IsNaN().Any(), func() { s.Field("Rare").StoreInt(s.Int(1)) })
+	s.Rarely(r.seen.Sub(r.seen).IsNaN().Any(), func() { s.Field("Rare").StoreInt(s.Int(1)) })
 }
 
 // carry adds the results of a run to Partial.
@@ -164,4 +85,73 @@ func (s weightedSum) carry(results simd.Ptr) {
 		to.Step(2 * lanes)
 		left.Step(-2 * lanes)
 	}, left.AtLeast(1))
+}
+
+// load reads a slot of a row as float32. Only float32 can be read in part: of the other types it reads a whole vector.
+func (s weightedSum) load(row simd.Ptr, at skeleton.Slot) simd.Vec {
+	if s.stored.kind == simd.F32 {
+		return at.Load(row)
+	}
+	return s.stored.convert(row.At(at.Offset).Load())
+}
+
+// cover goes along the channels with the widest groups of slots that fit, from a power of two down, and tells body where each starts.
+// A type that is read in whole vectors has its odd channels first, and float32 has them last.
+func (s weightedSum) cover(widest int, body func(channel simd.Int, slots []skeleton.Slot)) {
+	lanes, channel, channels := s.Lanes(simd.F32), s.Int(0).Var(), func() simd.Int { return s.Arg("Channels") }
+	whole := func(vectors int) {
+		body(channel, wholeSlots(s.Builder, vectors))
+		channel.Step(vectors * lanes)
+	}
+	part := func(n simd.Int) { body(channel, []skeleton.Slot{{Part: s.Part(simd.F32, n, 0)}}) }
+	if s.stored.kind != simd.F32 {
+		odd := channels().And(s.Int(lanes - 1))
+		s.If(odd.AtLeast(1), func() {
+			part(odd)
+			channel.Set(odd)
+		})
+	}
+	s.While(channel.Less(channels().Plus(1-widest*lanes)), func() { whole(widest) })
+	var rest func(vectors int)
+	rest = func(vectors int) {
+		left := channels().Sub(channel)
+		switch {
+		case vectors > 0:
+			s.If(left.AtLeast(1), func() {
+				s.If(left.AtLeast(vectors*lanes), func() { whole(vectors) })
+				rest(vectors / 2)
+			})
+		case s.stored.kind == simd.F32:
+			s.If(left.AtLeast(1), func() { part(left) })
+		}
+	}
+	rest(widest / 2)
+}
+
+func storeAll(dst simd.Ptr, slots []skeleton.Slot, values []simd.Vec) {
+	for i, at := range slots {
+		at.Store(dst, values[i])
+	}
+}
+
+func wholeSlots(b *simd.Builder, vectors int) []skeleton.Slot {
+	slots := make([]skeleton.Slot, vectors)
+	for i := range slots {
+		slots[i].Offset = i * b.Lanes(simd.F32)
+	}
+	return slots
+}
+
+// unlessWeightless skips a weight of +0, but not one of −0.
+func unlessWeightless(b *simd.Builder, weight simd.Ptr, body func(weight simd.Vec)) {
+	b.If(weight.LoadInt().IsZero().Not(), func() { body(weight.Splat()) })
+}
+
+// divide turns sums into results. It multiplies by the reciprocal and then adds what that left over, which rounds as a division does.
+func (r sumRun) divide(sums []simd.Vec) {
+	for _, sum := range sums {
+		rough := sum.Mul(r.reciprocal)
+		sum.Set(rough.NegMulAdd(r.divisor, sum).MulAdd(r.reciprocal, rough))
+	}
+	r.seen.Set(r.seen.Add(skeleton.AddAll(sums)))
 }

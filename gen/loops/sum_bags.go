@@ -2,6 +2,7 @@ package loops
 
 import (
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -15,7 +16,7 @@ var (
 
 func defineBags(name string, stored storedType) Loop {
 	return define[loop.Bags](name, "adds up the weighted rows of each bag, and divides.", func(b *simd.Builder) {
-		weightedSum{Builder: b, stored: stored, stride: b.Arg("Stride")}.bags()
+		weightedSum{Builder: b, stored: stored}.bags()
 	})
 }
 
@@ -26,26 +27,27 @@ func (s weightedSum) bags() {
 		s.Field("Unfinished").StoreInt(s.Int(1))
 		s.Return()
 	}
-	s.strips(32/s.Lanes(simd.F32), s.Pointer("Data"), s.Pointer("Dst"), func(at sumStrip) {
-		bound, left := s.Cursor("Bounds"), s.Arg("Count").Var()
-		entry, weights, divisors := s.Cursor("Rows").As(simd.I64), s.Cursor("Weights"), s.Cursor("Divisors")
-		at.dst = at.dst.Var()
+	rows := listedRows(s.Builder)
+	rows.number = func(place simd.Int) simd.Int { return place.Ptr(simd.U32).LoadInt() }
+	rows.toPrefetch = rows.number
+	s.cover(32/s.Lanes(simd.F32), func(channel simd.Int, slots []skeleton.Slot) {
+		at, dst, place := sumStrip{rows, slots, rows.origin(s.stored).Add(channel)}, s.Pointer("Dst").Add(channel).Var(), rows.next.Var()
+		bound, left, weights := s.Cursor("Bounds"), s.Arg("Count").Var(), s.Cursor("Weights")
 		s.DoWhile(func() {
-			rows := bound.At(1).LoadInt().Sub(bound.LoadInt())
-			s.Rarely(rows.AtLeast(loop.SumBlock+1), giveUp)
-			end, divisor := entry.Add(rows).Address(), divisors.Add(rows.And(s.Arg("LenMask")))
-			sums := s.addRows(at, func() simd.Ptr { return weights }, func(at sumStrip, visit func(simd.Ptr)) {
-				s.While(entry.Address().Less(end), func() {
-					s.prefetchListed(at, entry)
-					visit(s.listedRow(at, entry.LoadInt()))
-					entry.Step(1)
+			length := bound.At(1).LoadInt().Sub(bound.LoadInt())
+			s.Rarely(length.AtLeast(loop.SumBlock+1), giveUp)
+			end, divisor := place.Add(rows.distance(length)), s.Pointer("Divisors").Add(length)
+			sums := s.addRows(at, func() simd.Ptr { return weights }, func(visit func(simd.Int)) {
+				s.While(place.Less(end), func() {
+					s.prefetchStrip(at, place.Add(s.Arg("Ahead")))
+					visit(place)
+					place.Set(place.Add(rows.step))
 				})
 			})
 			field := func(name string) simd.Vec { return simd.FieldOf[loop.SumDivisor](divisor, name).Splat() }
-			seen.Set(seen.Add(divideSums(sums, field("Divisor"), field("Reciprocal"))))
-			at.store(sums)
-			at.dst.Advance(s.Arg("DstStride"))
-			divisors.Advance(s.Arg("DivisorStride"))
+			sumRun{divisor: field("Divisor"), reciprocal: field("Reciprocal"), seen: seen}.divide(sums)
+			storeAll(dst, slots, sums)
+			dst.Advance(s.Arg("DstStride"))
 			bound.Step(1)
 			left.Step(-1)
 		}, left.AtLeast(1))

@@ -22,7 +22,7 @@ type weighedRun struct {
 }
 
 func eachWeighedRun(b *simd.Builder, body func(r weighedRun)) {
-	eachRun(b, func(run, _ simd.Ptr) {
+	eachRun(b, func(run simd.Ptr) {
 		weights := b.Pointer("Weights").Add(ofRun(run, "Slot").LoadInt())
 		values := weights.Var()
 		b.IfGiven("Values", func() { values.Set(b.Pointer("Values").Add(ofRun(run, "First").LoadInt())) })

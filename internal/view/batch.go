@@ -87,6 +87,11 @@ func (b *Batch[F]) Narrow(from, to int) {
 	b.before, b.after, b.Dim = b.before+uint32(from), b.after+uint32(b.Dim-to), to-from
 }
 
+// WithChannel has the items and the mask of b, and one channel, which holds a value for each position.
+func (b *Batch[F]) WithChannel(values []F) Batch[F] {
+	return Batch[F]{Data: values, Count: b.Count, Len: b.Len, Dim: 1, Mask: b.Mask, split: b.split, spans: b.spans}
+}
+
 // Stride is how many channels a position has in memory. It is Dim, unless the batch is narrowed.
 func (b *Batch[F]) Stride() int { return int(b.before) + b.Dim + int(b.after) }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/engine/sum"
+	wts "github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
@@ -70,7 +71,7 @@ func (n *Network) poolGroup(path isa.Path, threads int, dst, weights []float32, 
 	for item, rest := first, buffer.Values; item < end; item += step {
 		part := b.Items(item, item+step, ids.Values)
 		scores := view.Batch[float32]{Data: rest[:part.Positions()], Count: part.Count, Len: part.Len, Dim: 1}
-		sum.Pool(path, dst[item*b.Dim:][:step*b.Dim], &part, &sum.Formula{Weighting: sum.ByScores, Side: scores.Data, Temperature: 1, Serial: threads == 1})
+		sum.Pool(path, dst[item*b.Dim:][:step*b.Dim], &part, &sum.Formula{Weights: wts.Source[float32]{Kind: wts.Scores, Values: scores.Data, Temperature: 1}, Serial: threads == 1})
 		if start, _ := b.Span(item); weights != nil {
 			pool.Softmax(path, weights[start:][:len(scores.Data)], &scores, 1)
 		}

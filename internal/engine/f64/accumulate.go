@@ -2,13 +2,12 @@ package f64
 
 import (
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/running"
 	"github.com/wavg/wavg/internal/view"
 )
 
-// These give the accumulators their partials. The first three take the channels of one item from first on, one for each of out.
+// These give the accumulators their partials. The first two take the channels of one item from first on, one for each of out.
 
 // Moments sets out, and sums up the item's weights.
 func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weights []float32, item, first int) running.Weights {
@@ -36,21 +35,6 @@ func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights 
 	weight = t.totalWeight(0)
 	t.release()
 	return weight
-}
-
-// SoftmaxMeans sets out to the means by the softmax of the scores, and sums those up.
-func SoftmaxMeans(path isa.Path, out []float64, b *view.Batch[float32], scores []float32, temperature float64, item, first int) running.Scores {
-	t := borrowTile(path, b, &Formula[float32]{Side: scores, Temperature: temperature}, strip(item, first, len(out)))
-	for t.next() {
-		t.softmaxPool()
-		copy(out[t.channel-first:], t.results[:t.width])
-	}
-	whole := running.Scores{Top: t.given.Centre[0], Total: t.partial[loop.Total][0]}
-	t.release()
-	if whole.Total == 0 {
-		return running.Scores{}
-	}
-	return whole
 }
 
 // AddPowers merges the kept positions of b, which has channels, into s.

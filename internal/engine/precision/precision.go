@@ -8,6 +8,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/engine/sum"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -63,5 +64,5 @@ func (c given) Pool(g *Group) {
 
 // weightedMean pools a group by its weights.
 func weightedMean(path isa.Path, dst []float32, g *Group) {
-	sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weighting: sum.ByWeights, Side: g.Weights, Serial: g.Serial})
+	sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weights: weights.Of(g.Weights), Serial: g.Serial})
 }

@@ -1,81 +1,65 @@
 package sum
 
 import (
-	"unsafe"
+	"math"
 
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A bag is an item of a few narrow rows that are listed. Making its run costs as much as adding it up,
-// so bags have a loop that needs only their bounds. What that loop leaves unfinished is done as runs, to the same bits.
+// A bag is an item of a few narrow rows that are looked up in a table. Making its run costs as much as adding it up,
+// so bags have a loop that reads the caller's ids and weights as they lie. What it leaves unfinished is done as runs, to the same bits.
 
-// bagChannels is the most channels for which the loop for bags is the faster.
-const bagChannels = 64
+const (
+	bagChannels = 64 // the most for which the loop for bags is the quicker
+	bagsAhead   = 16 // how many rows ahead it prefetches
+)
 
-// hasPlainBags reports whether the caller's ids, offsets and weights are all that the loop needs.
-func (w *worker) hasPlainBags() bool {
-	b := w.b
-	return b.Source() == view.InTable && b.IsSplit() && b.Dim <= bagChannels && !b.Spans().IsRanges() && mask.KeepsAll(b.Mask) &&
-		!w.widens && (w.Weighting == Uniform || w.Weighting == ByWeights && w.Undivided && !w.scaled)
+// hasBags reports whether the loop for bags can read the batch.
+func (w *worker) hasBags() bool {
+	b := &w.b
+	if b.Source() != view.InTable || !b.IsSplit() || b.Spans().IsRanges() || read.IsMasked(b) || b.Dim > bagChannels {
+		return false
+	}
+	_, values, _ := b.Memory()
+	readable := b.IDs().Size >= 4 && uint64(values/b.Stride()) <= math.MaxUint32 && w.form.forStrip(b.Dim) <= ofInt8
+	return readable && (w.Weights.Kind == weights.Uniform || w.Undivided)
 }
 
-// plainBags finishes some of the items from lo to hi, and says how many. They may be none.
-// It takes as many as a group holds, and halves them until their rows fit its slots.
-func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
-	if first, end := w.b.Span(lo); end-first > loop.SumBlock {
+// bags finishes some of the items from lo to hi, and says how many. They may be none.
+func (w *worker) bags(dst []float32, stride, lo, hi int) int {
+	b := &w.b
+	if first, end := b.Span(lo); end-first > loop.SumBlock {
 		return 0
 	}
-	bounds := read.Bounds(w.bounds[:min(hi-lo, groupRuns)+1], w.b, lo)
-	first, slots := bounds[0], bounds[len(bounds)-1]-bounds[0]
-	for ; slots > groupSlots && len(bounds) > groupSlots/loop.SumBlock+1; slots = bounds[len(bounds)-1] - first {
-		bounds = bounds[:len(bounds)/2+1]
-	}
-	if slots == 0 || slots > groupSlots {
+	bounds := read.Bounds(w.bounds[:min(hi-lo, groupRuns)+1], b, lo)
+	first, end := bounds[0], bounds[len(bounds)-1]
+	if first == end {
 		return 0
 	}
-	args := loop.Bags{Bounds: &bounds[0], Count: len(bounds) - 1, Channels: w.channels, Dst: &dst[0], DstStride: stride, Divisors: &counts[0]}
-	args.Data, args.Stride = origin(w.b, w.channel)
-	args.Rows = w.locateAdjacent(first, slots)
-	if w.scaled {
-		args.Weights = &w.weights[0]
-	} else if w.Weighting == ByWeights {
-		args.Weights = &w.Side[first]
+	args := loop.Bags{Bounds: &bounds[0], Count: len(bounds) - 1, Divisors: &w.countDivisors()[0]}
+	args.Channels, args.Dst, args.DstStride = b.Dim, &dst[0], stride
+	w.form.aim(&args.SumRows, b, 0)
+	args.List, args.ListStep = ownList(b, first)
+	args.Ahead = min(bagsAhead, b.Positions()-end) * args.ListStep
+	if w.Weights.Kind == weights.Given {
+		args.Weights = &w.Weights.Values[first]
 	}
-	if !w.Undivided {
-		args.LenMask = -1 // so that a bag of n rows is divided by counts[n], and not by counts[0]
+	switch w.form {
+	case ofFloat32:
+		wavg.On(w.path).SumBagsFloat32(&args)
+	case ofFloat16:
+		wavg.On(w.path).SumBagsFloat16(&args)
+	case ofBFloat16:
+		wavg.On(w.path).SumBagsBFloat16(&args)
+	case ofInt8:
+		wavg.On(w.path).SumBagsInt8(&args)
 	}
-	if sumBags(w.path, w.stored, &args); args.Unfinished {
+	if args.Unfinished {
 		return 0
 	}
 	return args.Count
-}
-
-// mayBeBags reports whether a group has several runs, and they are as short and as narrow as bags on the whole.
-func (w *worker) mayBeBags(g group) bool {
-	return g.runs > 1 && g.slots <= g.runs*loop.SumBlock && w.channels <= bagChannels
-}
-
-// foldAsBags does the work of a weighted sum of listed rows if all its runs are bags, and reports whether it has.
-func (w *worker) foldAsBags(sum *loop.WeightedSum) bool {
-	if sum.Partial != nil {
-		return false
-	}
-	bounds := w.bounds[:len(sum.Runs)+1]
-	bounds[0] = 0
-	for i := range sum.Runs {
-		r := &sum.Runs[i]
-		if bounds[i+1] = int(r.Slot + r.Len); r.Len > loop.SumBlock {
-			return false
-		}
-	}
-	args := loop.Bags{
-		Bounds: &bounds[0], Count: len(sum.Runs), Data: sum.Data, Rows: sum.Rows, Weights: sum.Weights, Dst: sum.Dst,
-		Stride: sum.Stride, Channels: sum.Channels, DstStride: sum.DstStride,
-		Divisors: &sum.Runs[0].SumDivisor, DivisorStride: int(unsafe.Sizeof(run{}) / unsafe.Sizeof(loop.SumDivisor{})),
-	}
-	sumBags(w.path, w.stored, &args)
-	return !args.Unfinished
 }

@@ -4,180 +4,137 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/exact"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // A long item is cut into parts, which threads can share, and those into segments of one run each.
 // Both depend only on its length and Dim, and the parts are merged in order, so the bits are the same whoever does them.
 const leastPartSegments, mostParts = 16, 64
 
-// An item is the run of a long or a rare one, and what is known of their weights before any row is read.
-type item struct {
-	lo, hi int
-	scale
-	total float64 // of given weights. It is 0 for any that give zeros, NaN for any that give NaN, and otherwise 1.
-}
-
 // A partial is the unfinished sum of a strip.
 type partial struct {
-	sums  []float64 // with room for whole vectors
-	total float64
-}
-
-// long finishes the strip of an item whose span is longer than a segment.
-func (w *worker) long(dst []float32, index int) {
-	lo, hi := w.keptSpan(index)
-	if hi-lo <= w.segment {
-		w.short(dst, 0, index, w.oneRun(lo, hi))
-		return
-	}
-	it := w.survey(lo, hi)
-	if !w.needsNoSums(dst, index, &it) {
-		w.finish(dst, index, &it, w.foldParts(&it))
-	}
-}
-
-func wholeVectors(channels int) int { return (channels + 15) &^ 15 }
-
-// survey reads the weights or scores of positions lo to hi.
-func (w *worker) survey(lo, hi int) item {
-	it := item{lo: lo, hi: hi, scale: scale{factor: 1, top: lowest, continues: true}, total: 1}
-	switch w.Weighting {
-	case ByWeights:
-		it.total = w.totalWeight(lo, hi)
-		if w.Undivided && it.total == it.total {
-			it.total = 1
-		}
-	case ByScores:
-		if it.top = w.topScore(lo, hi); it.top != it.top {
-			it.total = math.NaN()
-		}
-	default:
-		return it
-	}
-	it.factor = factorFor(it.total, hi-lo)
-	return it
-}
-
-// eachGroup visits the segments of positions lo to hi, a few at a time, with their weights.
-func (w *worker) eachGroup(lo, hi int, s *scale, visit func(g group)) {
-	for lo < hi {
-		var g group
-		g, lo = w.segments(lo, hi)
-		w.derive(w.path, w.runs[:g.runs], w.weights[:], w.gatherSide(g), s)
-		visit(g)
-	}
-}
-
-// addTotals adds the weights of a group to a total, in order.
-func (w *worker) addTotals(total float64, g group) float64 {
-	for i := range g.runs {
-		total += w.runs[i].Total
-	}
-	return total
-}
-
-// totalWeight is Σw to at least 25 bits, however much it cancels, or NaN if a weight is not finite.
-func (w *worker) totalWeight(lo, hi int) float64 {
-	total, size, segments := 0.0, 0.0, 0
-	w.eachGroup(lo, hi, &scale{factor: 1}, func(g group) {
-		total, segments = w.addTotals(total, g), segments+g.runs
-		for i := range g.runs {
-			size += magnitude(&w.runs[i])
-		}
-	})
-	if total-total != 0 {
-		return math.NaN()
-	}
-	if w.Undivided || !cancels(total, size, segments) {
-		return total
-	}
-	var sum exact.Total
-	w.eachGroup(lo, hi, &scale{factor: 1}, func(g group) { sum.Add(w.weights[:g.slots]) })
-	return sum.Float64()
-}
-
-func (w *worker) topScore(lo, hi int) float32 {
-	top := float32(lowest)
-	w.eachGroup(lo, hi, &scale{top: lowest}, func(g group) {
-		for i := range g.runs {
-			top = max(top, w.runs[i].Largest)
-		}
-	})
-	return top
-}
-
-// needsNoSums finishes an item whose weights rule out float32 sums, and reports whether this is one.
-func (w *worker) needsNoSums(dst []float32, index int, it *item) bool {
-	if it.factor == it.factor {
-		return false
-	}
-	if it.total == 0 {
-		clear(dst)
-	} else if fillNaN(dst); it.total == it.total {
-		w.settle(dst, index)
-	}
-	return true
-}
-
-// partLen is how many positions each part of an item has, but for the last.
-func (p *plan) partLen(it *item) int {
-	if it.hi-it.lo <= leastPartSegments*mostParts*p.segment {
-		return leastPartSegments * p.segment
-	}
-	return ((it.hi-it.lo-1)/(mostParts*p.segment) + 1) * p.segment
-}
-
-// foldParts adds up the strip of an item.
-func (w *worker) foldParts(it *item) partial {
-	size, step, s := wholeVectors(w.channels), w.partLen(it), it.scale
-	whole := w.foldPart(w.whole[:size], it.lo, min(it.lo+step, it.hi), &s)
-	for lo := it.lo + step; lo < it.hi; lo += step {
-		whole.merge(w.foldPart(w.part[:size], lo, min(lo+step, it.hi), &s))
-	}
-	return whole
-}
-
-// foldPart adds up the strip of positions lo to hi.
-func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
-	clear(sums)
-	total := 0.0
-	w.eachGroup(lo, hi, s, func(g group) {
-		total = w.addTotals(total, g)
-		for i := range g.runs {
-			w.runs[i].SumDivisor = counts[1]
-		}
-		w.fold(w.segmentSums[:], 0, sums, g)
-	})
-	return partial{sums, total}
+	sums         []float64 // with room for whole vectors
+	total, gross float64   // Σw, and Σ|w| of given weights
 }
 
 func (p *partial) merge(other partial) {
 	for i, sum := range other.sums[:len(p.sums)] {
 		p.sums[i] += sum
 	}
-	p.total += other.total
+	p.total, p.gross = p.total+other.total, p.gross+other.gross
 }
 
-// finish divides the sums of a long item into dst.
-func (w *worker) finish(dst []float32, index int, it *item, p partial) {
-	if w.divide(dst, it, p, false) {
-		w.settle(dst, index)
+func wholeVectors(channels int) int { return (channels + 15) &^ 15 }
+
+// long finishes the strip of an item whose run is longer than a segment.
+func (w *worker) long(dst []float32, item int, run read.Run) {
+	known := weights.Long{Top: w.topScore(run)}
+	partLen := max((run.Hi-run.Lo-1)/(mostParts*w.segment)+1, leastPartSegments) * w.segment
+	whole := partial{sums: w.whole[:wholeVectors(w.channels)]}
+	if w.threads > 1 {
+		clear(whole.sums)
+		w.shareParts(&whole, run, partLen, known)
+	} else {
+		whole = w.foldPart(whole.sums, run.Lo, min(run.Lo+partLen, run.Hi), &known)
+		for lo := run.Lo + partLen; lo < run.Hi; lo += partLen {
+			whole.merge(w.foldPart(w.part[:len(whole.sums)], lo, min(lo+partLen, run.Hi), &known))
+		}
+	}
+	if w.divide(dst, whole, run.Kept) {
+		w.redo(dst, item)
 	}
 }
 
-// divide sets dst, or with keepFinite only its values that are not finite. It reports whether a result is not finite.
-func (w *worker) divide(dst []float32, it *item, p partial, keepFinite bool) (rare bool) {
-	divisor := p.total
-	if w.Weighting == ByWeights || w.Undivided {
-		divisor = it.total * float64(it.factor)
+// eachGroup takes the segments of positions lo to hi, a few at a time.
+func (w *worker) eachGroup(lo, hi int, visit func()) {
+	for most, masked := w.mostSlots(), read.IsMasked(&w.b); lo < hi; {
+		n := 0
+		for start := lo; lo < hi && lo+w.segment-start <= most; lo, n = lo+w.segment, n+1 {
+			end := min(lo+w.segment, hi)
+			if w.segments[n] = (read.Run{Lo: lo, Hi: end, Kept: end - lo}); masked {
+				w.segments[n] = read.Kept(w.path, w.words[:], &w.b, lo, end).Run(lo, end)
+			}
+		}
+		w.take(w.segments[:n])
+		visit()
 	}
-	if divisor == 0 { // nothing was added
-		divisor = 1
+}
+
+// topScore is the greatest kept score of a run, if the weights come from scores.
+func (w *worker) topScore(run read.Run) float32 {
+	top, scores := float32(weights.NoTop), w.Weights.Values
+	switch {
+	case w.Weights.Kind != weights.Scores:
+		return top
+	case !run.HasHoles():
+		return weights.Top(w.path, scores[run.Lo:run.Hi], top)
 	}
-	var args loop.SumQuotient
-	args.Dst, args.Partial, args.Reciprocal, args.KeepFinite = dst, &p.sums[0], 1/divisor, keepFinite
+	for lo := run.Lo; lo < run.Hi; lo += groupSlots {
+		hi := min(lo+groupSlots, run.Hi)
+		n := read.Compress(w.path, w.weights[:], scores[lo:hi], 1, read.Kept(w.path, w.words[:], &w.b, lo, hi), lo, hi)
+		top = weights.Top(w.path, w.weights[:n], top)
+	}
+	return top
+}
+
+// foldPart adds up the strip of positions lo to hi in sums, and moves known past them.
+func (w *worker) foldPart(sums []float64, lo, hi int, known *weights.Long) partial {
+	clear(sums)
+	p := partial{sums: sums}
+	w.eachGroup(lo, hi, func() {
+		weights.Fill(w.path, w.weights[:], &w.Weights, w.runs, w.positions, known)
+		for i := range w.runs {
+			r := &w.runs[i]
+			p.total, p.gross, r.SumDivisor = p.total+r.Total, p.gross+float64(r.Gross), ones[0]
+		}
+		w.fold(w.segmentSums[:], 0, 0, sums)
+	})
+	return p
+}
+
+// shareParts has threads add up the parts of a run, and merges those into whole.
+func (w *worker) shareParts(whole *partial, run read.Run, partLen int, known weights.Long) {
+	var before []weights.Long
+	for lo := run.Lo; lo < run.Hi; lo += partLen {
+		if before = append(before, known); w.Weights.Kind == weights.Ranks {
+			w.eachGroup(lo, min(lo+partLen, run.Hi), func() { known.Kept += w.slots })
+		}
+	}
+	size, parts := len(whole.sums), make([]partial, len(before))
+	sums := scratch.Float64.Get(len(parts) * size)
+	parallel.Do(w.threads, len(parts), func(first, end int) {
+		h := w.helper()
+		h.channel, h.channels = w.channel, w.channels
+		for i := first; i < end; i++ {
+			lo := run.Lo + i*partLen
+			parts[i] = h.foldPart(sums.Values[i*size:][:size], lo, min(lo+partLen, run.Hi), &before[i])
+		}
+		h.release()
+	})
+	for _, part := range parts {
+		whole.merge(part)
+	}
+	scratch.Float64.Put(sums)
+}
+
+// divide turns the partial of so many kept positions into results, and reports whether any is rare.
+func (w *worker) divide(dst []float32, p partial, kept int) (rare bool) {
+	args := loop.SumQuotient{Dst: dst, Partial: &p.sums[0], Reciprocal: 1 / p.total}
+	switch {
+	case p.total == 0 && p.gross == 0: // no position has weight
+		args.Reciprocal = 0
+	case w.Undivided:
+		args.Reciprocal = 1
+	case weights.Cancels(p.total, p.gross):
+		args.Reciprocal = math.NaN()
+	}
+	if w.Weights.Kind != weights.Uniform && math.Abs(args.Reciprocal)*lightest*float64(kept) > 1 {
+		args.Least = 0x1p-116 * float64(kept) // beside such a sum, the products that underflowed cannot show
+	}
 	wavg.On(w.path).SumQuotient(&args)
 	return args.Rare
 }

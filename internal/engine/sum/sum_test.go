@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/mask"
@@ -48,7 +49,11 @@ func drawValues(random *rand.Rand, typ view.Type, rows, dim int) view.Values[flo
 		}
 		return view.Stored[float32](typ, stored)
 	}
-	scales := make([]float32, []int{0, 1, rows, rows * (2 - dim%2)}[random.IntN(4)])
+	inRow := []int{1, 2, 3, 4}[random.IntN(4)]
+	if dim%inRow != 0 {
+		inRow = 1
+	}
+	scales := make([]float32, []int{0, 1, rows, rows * inRow, rows * inRow}[random.IntN(5)])
 	for i := range scales {
 		scales[i] = float32(int(1) << random.IntN(4))
 	}
@@ -65,7 +70,7 @@ func drawIDs[I integers.Type](random *rand.Rand, n int) integers.Slice {
 
 // drawBatch makes a view of any kind, with sizes on both sides of each limit of the plan.
 func drawBatch(random *rand.Rand) (b batch) {
-	dim := []int{1, 7, 16, 33, 64, 100, 250, 1100, 4100, 8200}[random.IntN(10)]
+	dim := []int{1, 7, 16, 33, 64, 100, 128, 250, 384, 1100, 4100, 8192, 8200}[random.IntN(13)]
 	n := random.IntN(min([]int{4, 40, 300, 9000}[random.IntN(4)], 400_000/dim))
 	typ := view.Type(random.IntN(4))
 	switch random.IntN(6) {
@@ -92,6 +97,9 @@ func drawBatch(random *rand.Rand) (b batch) {
 		}
 		b = view.Stack[float32](stack)
 	}
+	if half := b.Dim / 2; random.IntN(4) == 0 {
+		b.Narrow([]int{0, half, random.IntN(half + 1)}[random.IntN(3)], b.Dim-random.IntN(2)*half/2)
+	}
 	if period := []int{0, 0, 1, 50, 700}[random.IntN(5)]; period > 0 {
 		flags, kept := make([]bool, b.Positions()), true
 		for i := range flags {
@@ -117,11 +125,14 @@ func drawBatch(random *rand.Rand) (b batch) {
 }
 
 func drawFormula(random *rand.Rand, positions int) Formula {
-	f := Formula{Weighting: Weighting(random.IntN(4)), Side: make([]float32, positions), Temperature: 1}
-	f.Undivided = f.Weighting <= ByWeights && random.IntN(3) == 0
+	f := Formula{Weights: source{Kind: weights.Kind(random.IntN(4)), Temperature: 1}}
+	f.Undivided = f.Weights.Kind <= weights.Given && random.IntN(3) == 0
+	if f.Weights.Kind == weights.Given || f.Weights.Kind == weights.Scores {
+		f.Weights.Values = make([]float32, positions)
+	}
 	size := []float32{1, 1, 1e-9, 20}[random.IntN(4)]
-	for i := range f.Side {
-		f.Side[i] = float32(random.IntN(9)-1) * size
+	for i := range f.Weights.Values {
+		f.Weights.Values[i] = float32(random.IntN(9)-1) * size
 	}
 	return f
 }
@@ -135,7 +146,9 @@ func denseItem(b *batch, f Formula, item int) (*batch, *Formula) {
 		copy(row, b.Channels(row, lo+i, 0))
 		flags[i] = b.Keeps(item).Keeps(i)
 	}
-	f.Side, f.Serial = f.Side[lo:hi], true
+	if f.Serial = true; f.Weights.Values != nil {
+		f.Weights.Values = f.Weights.Values[lo:hi]
+	}
 	return &batch{Data: x, Count: 1, Len: hi - lo, Dim: b.Dim, Mask: mask.Of(flags)}, &f
 }
 
@@ -149,6 +162,12 @@ func TestEveryRouteGivesTheSameBits(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		b := drawBatch(random)
 		f, want := drawFormula(random, b.Positions()), make([]float32, b.Count*b.Dim)
+		if formOf(&b) == ofInt8Groups { // which has an order of its own, so its sums must be exact in any order
+			f.Weights = weights.Of(f.Weights.Values)
+			for i := range f.Weights.Values {
+				f.Weights.Values[i] = float32(random.IntN(4))
+			}
+		}
 		for item := range b.Count {
 			alone, own := denseItem(&b, f, item)
 			Pool(paths[0], want[item*b.Dim:][:b.Dim], alone, own)
@@ -157,7 +176,7 @@ func TestEveryRouteGivesTheSameBits(t *testing.T) {
 			for _, threads := range []int{1, 3} {
 				parallel.SetLimit(threads)
 				if got := Pool(path, slices.Repeat([]float32{-7}, len(want)), &b, &f); !sameBits(got, want) {
-					t.Fatalf("seed %d differs on %v with %d threads: source %d, %d×%d×%d, weighting %d", seed, path, threads, b.Source(), b.Count, b.Len, b.Dim, f.Weighting)
+					t.Fatalf("seed %d differs on %v with %d threads: source %d, %d×%d×%d, weighting %d", seed, path, threads, b.Source(), b.Count, b.Len, b.Dim, f.Weights.Kind)
 				}
 			}
 		}
@@ -185,8 +204,8 @@ func TestDstMayBeOneOfTheVectors(t *testing.T) {
 
 func TestRareWeightsAndValues(t *testing.T) {
 	inf, nan := float32(math.Inf(1)), float32(math.NaN())
-	mean, sum := Formula{Weighting: ByWeights}, Formula{Weighting: ByWeights, Undivided: true}
-	softmax, hardmax := Formula{Weighting: ByScores, Temperature: 1}, Formula{Weighting: ByScores}
+	mean, sum := Formula{Weights: source{Kind: weights.Given}}, Formula{Weights: source{Kind: weights.Given}, Undivided: true}
+	softmax, hardmax := Formula{Weights: source{Kind: weights.Scores, Temperature: 1}}, Formula{Weights: source{Kind: weights.Scores}}
 	for _, c := range []struct {
 		name    string
 		formula Formula
@@ -214,39 +233,16 @@ func TestRareWeightsAndValues(t *testing.T) {
 				const dim = 21
 				f, n := c.formula, 2*gap+1
 				x := slices.Repeat([]float32{nan}, n*dim)
-				if f.Side = make([]float32, n); f.Weighting == ByScores {
-					f.Side = slices.Repeat([]float32{-inf}, n)
+				if f.Weights.Values = make([]float32, n); f.Weights.Kind == weights.Scores {
+					f.Weights.Values = slices.Repeat([]float32{-inf}, n)
 				}
 				for i := range c.x {
-					f.Side[i*gap] = c.side[i]
+					f.Weights.Values[i*gap] = c.side[i]
 					copy(x[i*gap*dim:], slices.Repeat([]float32{c.x[i]}, dim))
 				}
 				got := Pool(path, make([]float32, dim), &batch{Data: x, Count: 1, Len: n, Dim: dim}, &f)
 				if fmt.Sprint(got) != fmt.Sprint(slices.Repeat([]float32{c.want}, dim)) {
 					t.Errorf("%v: %s, %d apart, gives %v, want %v", path, c.name, gap, got, c.want)
-				}
-			}
-		}
-	}
-}
-
-func TestSoftmaxPartialDividesToSoftmaxPool(t *testing.T) {
-	path := simdPaths(t)[0]
-	for seed := range uint64(trials(60)) {
-		random := rand.New(rand.NewPCG(seed, 1))
-		b := drawBatch(random)
-		f, sums := drawFormula(random, b.Positions()), make([]float64, b.Dim)
-		f.Weighting, f.Undivided = ByScores, false
-		want := Pool(path, make([]float32, b.Count*b.Dim), &b, &f)
-		for item := range b.Count {
-			total, top := softmaxPartial(path, sums, &b, item, f.Side, f.Temperature)
-			if (total == 0) != (b.Keeps(item).Kept() == 0) || (total == 0) != math.IsInf(float64(top), -1) {
-				t.Fatalf("seed %d: item %d has the total %v and the top score %v", seed, item, total, top)
-			}
-			for c, sum := range sums {
-				got, want := sum/max(total, 1), float64(want[item*b.Dim+c])
-				if !(math.Abs(got-want) <= 3e-7*math.Abs(want)) && fmt.Sprint(got) != fmt.Sprint(want) {
-					t.Fatalf("seed %d: channel %d of item %d is %v, want %v", seed, c, item, got, want)
 				}
 			}
 		}

@@ -2,116 +2,214 @@ package sum
 
 import (
 	"sync"
+	"unsafe"
 
+	"github.com/wavg/wavg/internal/engine/f64"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/view"
 )
 
-type run = loop.SumRun
+const (
+	// The most runs and positions that go into one call of the loop.
+	groupRuns, groupSlots = 256, 1024
 
-// A worker does one goroutine's share of a call.
+	// callValues is the most that one call of the loop reads, since it cannot be preempted.
+	callValues = 1 << 17
+
+	widestStrip = loop.SumChannels
+
+	// Prefetching costs time where it is not needed. Rows in order need it beyond the third cache, and looked-up rows well beyond the second.
+	distantBytes, distantTableBytes = 12 << 20, 4 << 20
+
+	// valueCost is that of a sum that memory bounds, and listedCost that of one whose rows lie anywhere.
+	valueCost, listedCost parallel.Cost = 40, 60
+)
+
+// segmentLen is the most positions of one run.
+func segmentLen(dim int) int {
+	if dim <= callValues/loop.SumSegment {
+		return loop.SumSegment
+	}
+	return int(callValues/uint32(min(dim, widestStrip))) &^ (loop.SumBlock - 1)
+}
+
+// A job is a call, and what is decided once for it. It has copies of the arguments, so that the caller's can stay on the stack.
+type job struct {
+	Formula
+	path isa.Path
+	dst  []float32
+	b    batch
+
+	form     form
+	prefetch bool
+	segment  int // the most positions of one run
+}
+
+// A worker does one goroutine's tasks.
 type worker struct {
-	plan
-	*Formula
-	*workspace
-	b *batch
-
+	totals loop.SumTotals // first, so that it starts a cache line
+	job
+	threads           int // that may share the parts of a long item
 	channel, channels int // the strip in hand
+
+	found, segments [groupRuns]read.Run // of some items, and of a long one
+	group
+	bounds [groupRuns + 1]int // of bags
+
+	// Each has a value for each channel of a strip.
+	aside, segmentSums [widestStrip]float32
+	whole, part        [widestStrip]float64
 }
 
-// A workspace is the scratch memory of a worker.
-type workspace struct {
-	// The group in hand. Each of its kept positions has a slot in rows and in weights.
-	runs    [groupRuns]run
-	kept    groupBitmap
-	bounds  [groupRuns + 1]int
-	rows    [groupSlots + loop.SumAhead]int
-	weights [groupSlots]float32
+var workers = sync.Pool{New: func() any { return new(worker) }}
 
-	results [widestStrip]float32 // of a call in place
-
-	// Of a long item.
-	segmentSums [widestStrip]float32
-	whole, part [widestStrip]float64
+// release lets go of the caller's memory, and of w.
+func (w *worker) release() {
+	w.job = job{}
+	workers.Put(w)
 }
 
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+// helper is another worker on the same job.
+func (w *worker) helper() *worker {
+	h := workers.Get().(*worker)
+	h.job = w.job
+	return h
+}
 
-// inGroups does any call.
-func (f *Formula) inGroups(path isa.Path, dst []float32, b *batch) {
-	var w worker
-	w.Formula, w.b = f, b
-	w.prepare(path, dst)
-	if threads := w.threads(); threads > 1 && !f.Serial {
-		onThreads(threads, dst, *b, *f, w.plan)
-		return
+// onWorkers does any call.
+func (f *Formula) onWorkers(path isa.Path, dst []float32, b *batch) {
+	w := workers.Get().(*worker)
+	w.Formula, w.path, w.dst, w.b = *f, path, dst, *b
+	w.InPlace, w.form, w.prefetch, w.segment = f.writesOver(b, dst), formOf(b), isDistant(b), segmentLen(b.Dim)
+	cost := valueCost
+	if isListed(b) {
+		cost = listedCost
 	}
-	space := workspaces.Get().(*workspace)
-	w.workspace = space
-	w.strips(dst, 0, b.Count, 0, b.Dim)
-	workspaces.Put(space)
-}
-
-// setStrip takes as many of the channels from channel to end as it can, but leaves no fewer than the loops can read.
-func (w *worker) setStrip(channel, end int) {
-	w.channel, w.channels = channel, min(w.strip, end-channel)
-	if left := end - channel - w.channels; 0 < left && left < loop.LeastWidened {
-		w.channels -= loop.LeastWidened
+	if threads := parallel.Threads(b.Effort(), cost*parallel.Cost(max(b.Dim, 16))); threads == 1 || f.Serial {
+		w.do(parallel.All(b))
+	} else {
+		parallel.Items(threads, &w.b, parallel.Cut{Strip: widestStrip, Long: 2 * leastPartSegments * w.segment}, func(task parallel.Task) {
+			h := w.helper()
+			h.do(task)
+			h.release()
+		})
 	}
+	w.release()
 }
 
-// strips finishes the channels from channel to end of items lo to hi.
-func (w *worker) strips(dst []float32, lo, hi, channel, end int) {
-	for ; channel < end; channel += w.channels {
-		if w.setStrip(channel, end); w.inPlace {
-			w.itemsInPlace(dst, lo, hi)
-		} else {
-			w.items(dst[lo*w.b.Dim+channel:], w.b.Dim, lo, hi)
+// writesOver reports whether dst is where the batch's values start, or one of its vectors.
+func (f *Formula) writesOver(b *batch, dst []float32) bool {
+	switch b.Source() {
+	case view.InData:
+		return unsafe.SliceData(b.Data) == &dst[0]
+	case view.InSlices:
+		return f.InPlace
+	case view.InStack:
+		for i := range b.Vectors() {
+			if unsafe.Pointer(unsafe.SliceData(b.Vector(i).Bytes())) == unsafe.Pointer(&dst[0]) {
+				return true
+			}
+		}
+		return false
+	}
+	data, _, _ := b.Memory()
+	return data == unsafe.Pointer(&dst[0])
+}
+
+// isDistant reports whether the rows are likely to lie beyond the caches.
+
+func isDistant(b *batch) bool {
+	_, values, stored := b.Memory()
+	if b.Source() == view.InTable {
+		return values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
+	}
+	return values*stored.Size()+4*len(b.Data) > distantBytes
+}
+
+func (w *worker) do(task parallel.Task) {
+	w.threads = task.Threads
+	dim, end := w.b.Dim, task.Channel+task.Channels
+	for w.channel = task.Channel; w.channel < end; w.channel += widestStrip {
+		w.channels = min(widestStrip, end-w.channel)
+		if !w.InPlace {
+			w.items(w.dst[task.Item*dim+w.channel:], dim, task.Item, task.End)
+			continue
+		}
+		for item, step := task.Item, max(widestStrip/dim, 1); item < task.End; item += step { // the rows must last until their rare outputs are redone
+			n := min(step, task.End-item)
+			w.items(w.aside[:], w.channels, item, item+n)
+			copy(w.dst[item*dim+w.channel:], w.aside[:n*w.channels])
 		}
 	}
 }
 
 // items finishes the strip of items lo to hi. Their results lie stride apart, from the start of dst.
 func (w *worker) items(dst []float32, stride, lo, hi int) {
-	bags := w.hasPlainBags()
+	repeats, bags := w.repeats(&w.b) && w.b.Len <= w.segment && w.form.forStrip(w.channels) != widened, w.hasBags()
 	for item := lo; item < hi; {
-		results := dst[(item-lo)*stride:]
-		if bags {
-			if n := w.plainBags(results, stride, item, hi); n > 0 {
-				item += n
-				continue
-			}
+		results, n := dst[(item-lo)*stride:], 0
+		if repeats {
+			n = w.repeated(results, stride, item, hi)
+		} else if bags {
+			n = w.bags(results, stride, item, hi)
 		}
-		if g := w.nextGroup(item, hi); g.runs > 0 {
-			w.short(results, stride, item, g)
-			item += g.items()
+		if n == 0 {
+			n = w.anyItems(results, stride, item, hi)
+		}
+		item += n
+	}
+}
+
+// repeats reports whether the run of each item is like the one before it, and starts where that ends.
+func (f *Formula) repeats(b *batch) bool {
+	return f.Weights.Kind == weights.Uniform && !b.IsSplit() && !read.IsMasked(b) && !isListed(b)
+}
+
+// mostRepeats is how many runs of one shape a call of the loop takes. A few channels take as long as a vector of them.
+func mostRepeats(length, channels int) int {
+	return min(int(callValues/uint32(max(length, 1)*max(channels, 16))), groupRuns)
+}
+
+// repeated finishes some of the items from lo to hi as one run that repeats, and says how many.
+func (w *worker) repeated(dst []float32, stride, lo, hi int) int {
+	n := min(hi-lo, mostRepeats(w.b.Len, w.channels))
+	w.take([]read.Run{read.RunOf(w.path, &w.b, lo)})
+	w.finishGroup(dst, stride, lo, n-1)
+	return n
+}
+
+// anyItems finishes some of the items from lo to hi, and says how many.
+func (w *worker) anyItems(dst []float32, stride, lo, hi int) int {
+	found := w.found[:min(hi-lo, groupRuns)]
+	read.Runs(w.path, found, &w.b, lo)
+	for i := 0; i < len(found); {
+		if n := w.take(found[i:]); n > 0 {
+			w.finishGroup(dst[i*stride:], stride, lo+i, 0)
+			i += n
 		} else {
-			w.long(results[:w.channels], item)
-			item++
+			w.long(dst[i*stride:][:w.channels], lo+i, found[i])
+			i++
+		}
+	}
+	return len(found)
+}
+
+// finishGroup finishes a group that has a run for each item from the given one on, and so many repeats.
+func (w *worker) finishGroup(dst []float32, stride, item, repeats int) {
+	w.weigh(w.path, w.weights[:], w.runs, w.positions)
+	if w.fold(dst, stride, repeats, nil) {
+		for i := range len(w.runs) + repeats {
+			w.redo(dst[i*stride:][:w.channels], item+i)
 		}
 	}
 }
 
-// short finishes a group that has one run for each item, from the given item on.
-func (w *worker) short(dst []float32, stride, item int, g group) {
-	if w.flagged {
-		g = w.dropMasked(g)
-	}
-	w.weigh(w.path, w.runs[:g.runs], w.weights[:], w.gatherSide(g))
-	if w.fold(dst, stride, nil, g) {
-		w.settleRare(dst, stride, item, g.items())
-	}
-}
-
-// itemsInPlace writes results elsewhere first, since the rows must last until their item is settled.
-func (w *worker) itemsInPlace(dst []float32, lo, hi int) {
-	step := 1
-	if w.channels == w.b.Dim && hi-lo > 1 {
-		step = widestStrip / w.channels
-	}
-	for ; lo < hi; lo += step {
-		n := min(step, hi-lo)
-		w.items(w.results[:], w.channels, lo, lo+n)
-		copy(dst[lo*w.b.Dim+w.channel:], w.results[:n*w.channels])
-	}
+// redo has the float64 engine replace those of an item's results that are not finite.
+func (w *worker) redo(results []float32, item int) {
+	formula := w.inFloat64()
+	f64.Redo(w.path, results, nil, &w.b, &formula, item, w.channel)
 }

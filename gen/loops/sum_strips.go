@@ -1,0 +1,103 @@
+package loops
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// inStrips takes a run in blocks of rows, and a block in strips of channels whose sums stay in registers.
+// That is the quicker order for short runs and narrow rows. The results hold the total of the blocks so far.
+func (s weightedSum) inStrips(r sumRun) {
+	resumes, left := s.Int(0).Var(), r.length.Var()
+	s.DoWhile(func() {
+		rows := s.Int(loop.SumBlock).Min(left)
+		left.Set(left.Sub(rows))
+		end := r.rows.next.Add(r.rows.distance(rows))
+		s.cover(max(8, 64/s.Lanes(simd.F32)), func(channel simd.Int, slots []skeleton.Slot) {
+			at := sumStrip{r.rows, slots, r.rows.origin(s.stored).Add(channel)}
+			sums := s.addRows(at, r.weights.Var, func(visit func(place simd.Int)) { s.walk(at, end, visit) })
+			dst := r.results.Add(channel)
+			s.If(resumes.AtLeast(1), func() {
+				for i, slot := range slots {
+					sums[i].Set(sums[i].Add(slot.Load(dst)))
+				}
+			})
+			s.If(left.IsZero(), func() { r.divide(sums) })
+			storeAll(dst, slots, sums)
+		})
+		r.rows.next.Set(end)
+		r.weights.Advance(rows)
+		resumes.Set(s.Int(1))
+	}, left.AtLeast(1))
+}
+
+// A sumStrip is the channels that are in registers at one time.
+type sumStrip struct {
+	rows   sumRows
+	slots  []skeleton.Slot
+	column simd.Ptr // where it starts in row 0
+}
+
+// addRows adds up a strip of the rows that eachRow visits. If the call has weights, weights gives a variable that goes along them.
+func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow func(visit func(place simd.Int))) []simd.Vec {
+	sums, scaled := zeroVariables(s.Builder, len(at.slots)), s.stored == storedInt8
+	add := func(number simd.Int, to func(sum, x simd.Vec) simd.Vec) {
+		row := at.rows.inRow(at.column, s.stored, number)
+		for i, sum := range sums {
+			sum.Set(to(sum, s.load(row, at.slots[i])))
+		}
+	}
+	times := func(weight simd.Vec) func(sum, x simd.Vec) simd.Vec {
+		return func(sum, x simd.Vec) simd.Vec { return x.MulAdd(weight, sum) }
+	}
+	s.IfElse(s.IsNil("Weights").Not(), func() {
+		next := weights()
+		eachRow(func(place simd.Int) {
+			unlessWeightless(s.Builder, next, func(weight simd.Vec) {
+				number := at.rows.number(place)
+				if scaled {
+					weight = weight.Mul(at.rows.scale(number).Splat())
+				}
+				add(number, times(weight))
+			})
+			next.Step(1)
+		})
+	}, func() {
+		eachRow(func(place simd.Int) {
+			if number := at.rows.number(place); scaled {
+				add(number, times(at.rows.scale(number).Splat()))
+			} else {
+				add(number, simd.Vec.Add)
+			}
+		})
+	})
+	return sums
+}
+
+// walk visits the rows from the next one up to end, each after a prefetch if the call asks for that.
+// Without prefetching the inner loop takes them all, so either way a row costs a single jump.
+func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int)) {
+	place, innerEnd := at.rows.next.Var(), end.Var()
+	s.Rarely(s.Arg("Prefetch").IsZero().Not(), func() { innerEnd.Set(s.Int(0)) })
+	s.While(place.Less(end), func() {
+		s.If(innerEnd.IsZero(), func() { s.prefetchStrip(at, place.Add(at.rows.distance(s.Int(loop.SumBlock)))) })
+		s.DoWhile(func() {
+			visit(place)
+			place.Set(place.Add(at.rows.step))
+		}, place.Less(innerEnd))
+	})
+}
+
+// prefetchStrip asks for the strip of a later row, which may be one of another run.
+func (s weightedSum) prefetchStrip(at sumStrip, place simd.Int) {
+	later := at.rows.toPrefetch(place)
+	row, bytes := at.rows.inRow(at.column, s.stored, later).As(simd.U8), len(at.slots)*s.Lanes(simd.F32)*s.stored.size
+	for offset := 0; offset < bytes; offset += lineBytes {
+		row.At(offset).Prefetch()
+	}
+	row.At(bytes - 1).Prefetch() // a row need not start a line
+	if s.stored == storedInt8 {
+		at.rows.scale(later).Prefetch()
+	}
+}
