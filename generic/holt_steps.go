@@ -1,6 +1,8 @@
 package generic
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/internal/series"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -97,7 +99,7 @@ func forecast[F Float](dst []F, steps, dim int, m *series.Model) {
 		for at := 0; at < len(y); at += dim {
 			reach = m.Phi * (1 + reach)
 			for c, level := range levels {
-				if level += reach * trends[c]; m.Period > 0 {
+				if level = math.FMA(reach, trends[c], level); m.Period > 0 { // the product alone could overflow
 					level = withSeason(level, season[entry+c], m.Multiplicative)
 				}
 				y[at+c] = F(level)
