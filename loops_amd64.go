@@ -1356,26 +1356,6 @@ func precisionMeanAVX2(args *loop.Fold)
 //go:noescape
 func precisionMeanAVX512(args *loop.Fold)
 
-// InverseVariances sets Weights to 1/Variances.
-//
-//go:noinline
-func (path loops) InverseVariances(args *loop.InverseVariances) {
-	switch path.ID {
-	case isa.AVX2:
-		inverseVariancesAVX2(args)
-	case isa.AVX512:
-		inverseVariancesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func inverseVariancesAVX2(args *loop.InverseVariances)
-
-//go:noescape
-func inverseVariancesAVX512(args *loop.InverseVariances)
-
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
@@ -1415,26 +1395,6 @@ func columnDistancesAVX2(args *loop.ColumnDistances)
 
 //go:noescape
 func columnDistancesAVX512(args *loop.ColumnDistances)
-
-// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
-//
-//go:noinline
-func (path loops) RowPrecisions(args *loop.RowPrecisions) {
-	switch path.ID {
-	case isa.AVX2:
-		rowPrecisionsAVX2(args)
-	case isa.AVX512:
-		rowPrecisionsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPrecisionsAVX2(args *loop.RowPrecisions)
-
-//go:noescape
-func rowPrecisionsAVX512(args *loop.RowPrecisions)
 
 // Sums64 folds w·x into Sum. A value that is not finite shows even through a weight of 0.
 //
@@ -1916,6 +1876,66 @@ func tanhBackwardAVX2(args *loop.TanhBackward)
 //go:noescape
 func tanhBackwardAVX512(args *loop.TanhBackward)
 
+// QueryScores adds each query·x to Scores, and makes NaN of those that are not finite.
+//
+//go:noinline
+func (path loops) QueryScores(args *loop.QueryProduct) {
+	switch path.ID {
+	case isa.AVX2:
+		queryScoresAVX2(args)
+	case isa.AVX512:
+		queryScoresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func queryScoresAVX2(args *loop.QueryProduct)
+
+//go:noescape
+func queryScoresAVX512(args *loop.QueryProduct)
+
+// QuerySums sets each of Vectors to the sum of the positions by that head's weights.
+//
+//go:noinline
+func (path loops) QuerySums(args *loop.QueryProduct) {
+	switch path.ID {
+	case isa.AVX2:
+		querySumsAVX2(args)
+	case isa.AVX512:
+		querySumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func querySumsAVX2(args *loop.QueryProduct)
+
+//go:noescape
+func querySumsAVX512(args *loop.QueryProduct)
+
+// QueryMerge adds a block's sums to those of the blocks before it.
+//
+//go:noinline
+func (path loops) QueryMerge(args *loop.QueryMerge) {
+	switch path.ID {
+	case isa.AVX2:
+		queryMergeAVX2(args)
+	case isa.AVX512:
+		queryMergeAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func queryMergeAVX2(args *loop.QueryMerge)
+
+//go:noescape
+func queryMergeAVX512(args *loop.QueryMerge)
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
@@ -2295,26 +2315,6 @@ func outerAVX2(args *loop.Outer)
 
 //go:noescape
 func outerAVX512(args *loop.Outer)
-
-// BandBackward replaces X and Weights by their gradients.
-//
-//go:noinline
-func (path loops) BandBackward(args *loop.BandBackward) {
-	switch path.ID {
-	case isa.AVX2:
-		bandBackwardAVX2(args)
-	case isa.AVX512:
-		bandBackwardAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func bandBackwardAVX2(args *loop.BandBackward)
-
-//go:noescape
-func bandBackwardAVX512(args *loop.BandBackward)
 
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //

@@ -1021,21 +1021,6 @@ func (path loops) PrecisionMean(args *loop.Fold) {
 //go:noescape
 func precisionMeanNEON(args *loop.Fold)
 
-// InverseVariances sets Weights to 1/Variances.
-//
-//go:noinline
-func (path loops) InverseVariances(args *loop.InverseVariances) {
-	switch path.ID {
-	case isa.NEON:
-		inverseVariancesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func inverseVariancesNEON(args *loop.InverseVariances)
-
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
@@ -1065,21 +1050,6 @@ func (path loops) ColumnDistances(args *loop.ColumnDistances) {
 
 //go:noescape
 func columnDistancesNEON(args *loop.ColumnDistances)
-
-// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
-//
-//go:noinline
-func (path loops) RowPrecisions(args *loop.RowPrecisions) {
-	switch path.ID {
-	case isa.NEON:
-		rowPrecisionsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func rowPrecisionsNEON(args *loop.RowPrecisions)
 
 // Sums64 folds w·x into Sum. A value that is not finite shows even through a weight of 0.
 //
@@ -1441,6 +1411,51 @@ func (path loops) TanhBackward(args *loop.TanhBackward) {
 //go:noescape
 func tanhBackwardNEON(args *loop.TanhBackward)
 
+// QueryScores adds each query·x to Scores, and makes NaN of those that are not finite.
+//
+//go:noinline
+func (path loops) QueryScores(args *loop.QueryProduct) {
+	switch path.ID {
+	case isa.NEON:
+		queryScoresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func queryScoresNEON(args *loop.QueryProduct)
+
+// QuerySums sets each of Vectors to the sum of the positions by that head's weights.
+//
+//go:noinline
+func (path loops) QuerySums(args *loop.QueryProduct) {
+	switch path.ID {
+	case isa.NEON:
+		querySumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func querySumsNEON(args *loop.QueryProduct)
+
+// QueryMerge adds a block's sums to those of the blocks before it.
+//
+//go:noinline
+func (path loops) QueryMerge(args *loop.QueryMerge) {
+	switch path.ID {
+	case isa.NEON:
+		queryMergeNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func queryMergeNEON(args *loop.QueryMerge)
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
@@ -1725,21 +1740,6 @@ func (path loops) Outer(args *loop.Outer) {
 
 //go:noescape
 func outerNEON(args *loop.Outer)
-
-// BandBackward replaces X and Weights by their gradients.
-//
-//go:noinline
-func (path loops) BandBackward(args *loop.BandBackward) {
-	switch path.ID {
-	case isa.NEON:
-		bandBackwardNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func bandBackwardNEON(args *loop.BandBackward)
 
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //

@@ -686,16 +686,6 @@ func (path loops) PrecisionMean(args *loop.Fold) {
 	}
 }
 
-// InverseVariances sets Weights to 1/Variances.
-//
-//go:noinline
-func (path loops) InverseVariances(args *loop.InverseVariances) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
@@ -710,16 +700,6 @@ func (path loops) RowDistances(args *loop.RowDistances) {
 //
 //go:noinline
 func (path loops) ColumnDistances(args *loop.ColumnDistances) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
-//
-//go:noinline
-func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -966,6 +946,36 @@ func (path loops) TanhBackward(args *loop.TanhBackward) {
 	}
 }
 
+// QueryScores adds each query·x to Scores, and makes NaN of those that are not finite.
+//
+//go:noinline
+func (path loops) QueryScores(args *loop.QueryProduct) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// QuerySums sets each of Vectors to the sum of the positions by that head's weights.
+//
+//go:noinline
+func (path loops) QuerySums(args *loop.QueryProduct) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// QueryMerge adds a block's sums to those of the blocks before it.
+//
+//go:noinline
+func (path loops) QueryMerge(args *loop.QueryMerge) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
@@ -1150,16 +1160,6 @@ func (path loops) ShareGradients(args *loop.ShareGradients) {
 //
 //go:noinline
 func (path loops) Outer(args *loop.Outer) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// BandBackward replaces X and Weights by their gradients.
-//
-//go:noinline
-func (path loops) BandBackward(args *loop.BandBackward) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

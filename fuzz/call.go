@@ -84,12 +84,13 @@ func (c *call[F]) dst(n int) []F {
 }
 
 func (c *call[F]) pooled() []F {
+	n := c.count * max(c.heads, 1) * c.dim
 	if c.view.grouping != unsplit && !c.nilDst { // such a batch cannot be pooled in place
-		return c.blank(c.count * c.dim)
+		return c.blank(n)
 	} else if c.nilDst && c.view != (view{}) {
 		return nil
 	}
-	return c.dst(c.count * c.dim)
+	return c.dst(n)
 }
 
 func (c *call[F]) mapped() []F { return c.dst(len(c.x)) }

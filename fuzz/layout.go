@@ -108,7 +108,7 @@ func (p *problem) sizesAreDistinct() bool {
 
 // perPosition is how many values each position has in a slice of n, or 0 if that is not a slice for positions.
 func (p *problem) perPosition(n int) int {
-	if n > 0 && (n == p.count*p.length || n == p.count*p.length*p.dim) {
+	if n > 0 && (n == p.count*p.length || n == p.count*p.length*p.dim || n == p.count*p.length*p.heads) {
 		return n / (p.count * p.length)
 	}
 	return 0

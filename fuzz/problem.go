@@ -28,6 +28,7 @@ type problem struct {
 	coefficient float64   // p, temperature or decay
 	settings    []float64 // further coefficients
 	n           int       // window, step or period
+	heads       int       // how many queries there are
 	variant     int       // the kernel's options, as bits
 	cuts        []int     // where a stream or a list of tensors is divided
 

@@ -211,7 +211,7 @@ func itemsIgnoreTheirBatch(t trial, p *problem) {
 
 // TestRareValueLeavesOtherChannelsAlone guards the fallback, which may redo a whole item but must change only its rare outputs.
 func TestRareValueLeavesOtherChannelsAlone(t *testing.T) {
-	mixing := []string{"InverseVariancePool", "MinErrorPool", "AttentionScores", "AttentionPool", "AttentionBackward"}
+	mixing := []string{"InverseVariancePool", "MinErrorPool", "AttentionScores", "AttentionPool", "AttentionBackward", "QueryPool"}
 	names := slices.DeleteFunc(namesOf(pooling, mapping), func(name string) bool { return slices.Contains(mixing, name) })
 	forAll(t, positive, func(t trial, p *problem) {
 		if p.dim < 2 || len(p.x) == 0 {

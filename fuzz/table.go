@@ -141,6 +141,7 @@ func rows[F generic.Float]() []row[F] {
 		entry("AttentionPool", pooling, modelled, drawAttention, expectAttentionPool, func(c *call[F]) {
 			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
 		}).shaped(oneChannel).covering("Attention.Pool"),
+		entry("QueryPool", pooling, modelled, drawQueries, expectQueryPool, runQueryPool),
 
 		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)).inFloat64(f64.MeanVariance),
 		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)).inFloat64(f64.MeanStdDev),

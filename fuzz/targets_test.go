@@ -61,3 +61,4 @@ func FuzzHoltFit(f *testing.F)              { fuzz(f, "HoltFit") }
 func FuzzHoltWintersFit(f *testing.F)       { fuzz(f, "HoltWintersFit") }
 func FuzzHolt(f *testing.F)                 { fuzz(f, "Holt") }
 func FuzzHoltWinters(f *testing.F)          { fuzz(f, "HoltWinters") }
+func FuzzQueryPool(f *testing.F)            { fuzz(f, "QueryPool") }

@@ -34,7 +34,7 @@ var library = []loops.Loop{
 	loops.CheckedPeak, loops.Exponentials, loops.Reciprocal, loops.Rescale,
 
 	// Inverse variances.
-	loops.PrecisionSums, loops.PrecisionMean, loops.InverseVariances, loops.RowDistances, loops.ColumnDistances, loops.RowPrecisions,
+	loops.PrecisionSums, loops.PrecisionMean, loops.RowDistances, loops.ColumnDistances,
 
 	// Pooling in float64.
 	loops.Sums64, loops.ScaledSums64, loops.Totals64, loops.SplitTotals64, loops.Quotients64, loops.Precisions64,
@@ -44,11 +44,12 @@ var library = []loops.Loop{
 	// Normalize, Attention and MinErrorPool.
 	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.PreciseMix,
 	loops.Product, loops.PreciseProduct, loops.TanhScores, loops.TanhBackward,
+	loops.QueryScores, loops.QuerySums, loops.QueryMerge,
 	loops.Gram, loops.RoughGram, loops.NarrowFloats, loops.Carry, loops.Mix,
 
 	// Training.
 	loops.Blend, loops.Blend64, loops.BlendTensors, loops.BlendCompensated, loops.Scale, loops.Exchange, loops.Adam,
-	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer, loops.BandBackward,
+	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer,
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.

@@ -10,7 +10,7 @@ type room struct {
 	totals [2][channelsPerPass]tally
 	sums   [2][channelsPerPass]float64
 
-	row, channels, kept, weights, dots buffer
+	row, channels, kept, weights, dots, results buffer
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -21,6 +21,7 @@ func (r *room) release() {
 	r.kept.trim()
 	r.weights.trim()
 	r.dots.trim()
+	r.results.trim()
 	rooms.Put(r)
 }
 

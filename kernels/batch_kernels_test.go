@@ -18,7 +18,7 @@ type batchCall struct {
 	b                     kernels.Batch
 	pooled, second        []float32 // outputs of Count×Dim
 	mapped, eachPosition  []float32 // outputs for each value, and for each position
-	side, dy              []float32
+	side, dy, query       []float32
 	attention             *kernels.Attention
 	mean                  kernels.MeanAccumulator
 	power                 *kernels.PowerAccumulator
@@ -38,7 +38,7 @@ func newBatchCall(b kernels.Batch, positions int) *batchCall {
 	return &batchCall{
 		b: b, pooled: tensorOf(b.Count*b.Dim, untouched), second: tensorOf(b.Count*b.Dim, untouched),
 		mapped: tensorOf(positions*b.Dim, untouched), eachPosition: tensorOf(positions, untouched),
-		side: ripple[float32](positions), dy: tensorOf(b.Count*b.Dim, 1),
+		side: ripple[float32](positions), dy: tensorOf(b.Count*b.Dim, 1), query: tensorOf(b.Dim, 0.1),
 		attention: kernels.NewAttention(tensorOf(hidden*b.Dim, 0.01), nil, tensorOf(hidden, 1)),
 		byW:       tensorOf(hidden*b.Dim, untouched), byBias: tensorOf(hidden, untouched), byHidden: tensorOf(hidden, untouched),
 		power: kernels.NewPowerAccumulator(2.5), softmax: kernels.NewSoftmaxAccumulator(1),
@@ -75,6 +75,7 @@ var batchKernels = map[string]func(c *batchCall){
 	"InverseVarianceMean": func(c *batchCall) { kernels.InverseVarianceMean(c.pooled, c.second, c.b, c.side) },
 	"InverseVariancePool": func(c *batchCall) { kernels.InverseVariancePool(c.pooled, c.eachPosition, c.b) },
 	"MinErrorPool":        func(c *batchCall) { kernels.MinErrorPool(c.pooled, c.eachPosition, c.b) },
+	"QueryPool":           func(c *batchCall) { kernels.QueryPool(c.pooled, nil, c.b, c.query, 1) },
 	"MeanVariance":        func(c *batchCall) { kernels.MeanVariance(c.pooled, c.second, c.b, c.side, 1) },
 	"MeanStdDev":          func(c *batchCall) { kernels.MeanStdDev(c.pooled, c.second, c.b, nil, 0) },
 

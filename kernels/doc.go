@@ -11,12 +11,13 @@
 //   - another stored type, or the bytes of a file: the [Values] from [Float16], [BFloat16], [Int8] or [Float32]
 //   - rows of a table: [Lookup]; separate vectors: [Stack]
 //   - packed sequences, bags and windows: its method Split, with [Offsets], [Ranges] or [Every]
-//   - padding and missing steps: its method Masked, with [MaskOf] or [Lengths]
+//   - padding and missing steps: its method Masked, with [MaskOf], [Lengths], [NotNaN] or [Bitmap]
+//   - some of the channels, or a matrix with a stride: its method Channels
 //
 // Pooling averages along Len, and gives Count×Dim values:
 //   - by position: [Mean], [Sum], [WeightedMean], [WeightedSum], [PositionMean], [First], [Last]
 //   - by size: [Max], [Min], [PowerMean], [WeightedPowerMean], [GeM], [LehmerMean]
-//   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [LogSumExp], [Attention]; [Softmax] gives the weights alone
+//   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [LogSumExp], [Attention], [QueryPool]; [Softmax] gives the weights alone
 //   - by reliability: [InverseVarianceMean], [InverseVariancePool], [MinErrorPool]
 //   - with the spread: [MeanVariance], [MeanStdDev]
 //   - in chunks or shards that merge: [MeanAccumulator], [PowerAccumulator], [SoftmaxAccumulator]

@@ -244,3 +244,20 @@ func ExampleSetThreads() {
 	fmt.Println(kernels.SetThreads(previous))
 	// Output: 1
 }
+
+func ExampleQueryPool() {
+	tokens := kernels.Sequences([]float32{
+		4, 0,
+		0, 4,
+		1, 1,
+	}, 1, 3, 2)
+	queries := []float32{ // one head looks for each channel
+		1, 0,
+		0, 1,
+	}
+	weights := make([]float32, 3*2)
+	fmt.Printf("%.2f\n%.2f\n", kernels.QueryPool(nil, weights, tokens, queries, 1), weights)
+	// Output:
+	// [3.79 0.12 0.12 3.79]
+	// [0.94 0.02 0.02 0.94 0.05 0.05]
+}

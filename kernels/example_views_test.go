@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/wavg/wavg/kernels"
 )
@@ -121,4 +122,35 @@ func ExampleEvery() {
 func ExampleWeightedSum() {
 	fmt.Println(kernels.WeightedSum(nil, kernels.Vector([]float32{5, 3}), []float32{1, -1}))
 	// Output: [2]
+}
+
+func ExampleNotNaN() {
+	nan := float32(math.NaN())
+	prices := []float32{2, nan, 4, nan, 9}
+	fmt.Println(kernels.Mean(nil, kernels.Vector(prices).Masked(kernels.NotNaN(prices))))
+	// Output: [5]
+}
+
+// An Arrow array a gives kernels.Bitmap(a.NullBitmapBytes(), a.Data().Offset(), a.Len()).
+func ExampleBitmap() {
+	values, validity, offset := []float32{2, -1, 4, 9}, []byte{0b0110_1000}, 3
+	fmt.Println(kernels.Mean(nil, kernels.Vector(values).Masked(kernels.Bitmap(validity, offset, len(values)))))
+	// Output: [5]
+}
+
+func ExampleBatch_channels() {
+	// Open, high, low and close of three days.
+	table := kernels.Sequences([]float32{
+		1, 4, 1, 2,
+		2, 6, 2, 4,
+		4, 9, 3, 9,
+	}, 1, 3, 4)
+	fmt.Println(kernels.Mean(nil, table.Channels(3, 4)), kernels.Max(nil, table.Channels(1, 3)))
+
+	// A slice of a gonum matrix has a stride, and its data ends with its last column.
+	data, rows, cols, stride := table.Data[1:11], 3, 2, 4
+	fmt.Println(kernels.Min(nil, kernels.Batch{Data: data, Count: 1, Len: rows, Dim: stride}.Channels(0, cols)))
+	// Output:
+	// [5] [9 3]
+	// [4 1]
 }

@@ -3,6 +3,8 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/f64"
+	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/engine/precision"
 	"github.com/wavg/wavg/internal/isa"
 )
@@ -18,7 +20,10 @@ import (
 func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) []float32 {
 	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, viewOf(&b), variances)
 	if path := isa.Current(); path.SIMD() {
-		return precision.Mean(path, dst, variance, viewOf(&b), variances)
+		if len(variances) == viewOf(&b).Positions()*b.Dim {
+			return pool.InverseVarianceMean(path, dst, variance, viewOf(&b), variances)
+		}
+		return f64.Pool(path, dst, variance, viewOf(&b), &f64.Formula[float32]{Kind: f64.InverseVarianceMean, Side: variances})
 	}
 	return generic.InverseVarianceMean(dst, variance, b, variances)
 }

@@ -53,11 +53,12 @@ func gemPivots(b *simd.Builder) {
 	sign := b.Field("Sign").Splat().Sign()
 	eachLaneGroup(b, b.Lanes(simd.F32), func(at func(string) simd.Ptr) {
 		pivot, broken := at("Pivots").Load().Var(), b.I32(0).Var()
-		eachGeMRow(b, at, 1, func(row []simd.Vec, counted []simd.Cond) {
-			x, counts := row[0], counted[0]
-			signed := x.Xor(sign)
-			pivot.Set(counts.And(signed.Greater(pivot)).Select(signed, pivot))
-			broken.Set(broken.Or(counts.AndNot(x.LessEq(b.F32(math.MaxFloat32))).Keep(b.I32(-1))))
+		eachGeMRow(b, at, loop.GeMStep, func(x []simd.Vec, counts []simd.Cond) {
+			for r := range x {
+				broken.Set(broken.Or(counts[r].AndNot(x[r].LessEq(b.F32(math.MaxFloat32))).Keep(b.I32(-1))))
+				x[r] = counts[r].Select(x[r].Xor(sign), b.F32(-math.MaxFloat32))
+			}
+			pivot.Set(pivot.Max(x[0].Max(x[1]).Max(x[2].Max(x[3]))))
 		})
 		at("Pivots").Store(pivot.Or(broken))
 	})

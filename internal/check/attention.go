@@ -36,3 +36,24 @@ func AttentionSet[F Float](fn Func, w, bias, v []F, units, dim int) {
 		fn.Len("bias", len(bias), "len(v)", units)
 	}
 }
+
+// QueryPool checks the arguments of the function of that name, and returns dst.
+func QueryPool[F Float](fn Func, dst, weights []F, b *Batch[F], queries []F, temperature float64) []F {
+	fn.Temperature(temperature)
+	Shape(fn, b)
+	heads := fn.Rows("queries", len(queries), "Dim", b.Dim)
+	if b.Dim > 0 {
+		fn.AtLeast("len(queries)/Dim", heads, 1)
+	}
+	dst = output(fn, dst, "Count×Heads×Dim", fn.Product("Count×Heads×Dim", b.Count, len(queries)), b)
+	if b.IsSplit() { // an item could be written over a span that is yet to be read
+		Apart(fn, "dst", dst, "Data", b.Data)
+	}
+	Apart(fn, "dst", dst, "queries", queries)
+	if weights != nil {
+		SecondOutput(fn, "weights", weights, "Count×Len×Heads", fn.Product("len(weights)", b.Positions(), heads), dst, b)
+		Apart(fn, "weights", weights, "queries", queries)
+		InOrder(fn, b)
+	}
+	return dst
+}

@@ -59,15 +59,5 @@ type Outer struct {
 	Factor            float64
 }
 
-// BandBackward is the argument of the loop of that name. Its rows have TransposeBlock lanes, and room for one row more.
-type BandBackward struct {
-	X, Weights, Dy *float32
-	Rows, Lanes    int
-	OfScores       bool
-	Coldness       float64  // 1/temperature, or 1 for weights
-	Shares         *float64 // scratch
-	Totals, Gross  *float64 // receive Σw and, unless OfScores, Σ|w| for each lane
-}
-
 // Negligible is the size below which a factor in a gradient counts as 0. Its products would be slow subnormals.
 const Negligible = 0x1p-100

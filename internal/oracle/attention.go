@@ -40,3 +40,23 @@ func (a Arithmetic) AttentionPool(rows [][]float64, dim int, w, bias, v []float6
 	}
 	return pooledBy(rows, dim, a.softmax(scores, 1), condition)
 }
+
+// QueryPool weighs the rows by the softmax of query·row. Its condition is the largest Σ|query·row| over the temperature.
+func (a Arithmetic) QueryPool(rows [][]float64, query []float64, temperature float64) (pooled, weights []Expectation) {
+	scores, largest := make([]float64, len(rows)), 0.0
+	for j, row := range rows {
+		score, magnitude := zero, 0.0
+		for c, q := range query {
+			term := a.number(row[c]).mul(rough(q))
+			score, magnitude = score.add(term), magnitude+term.abs()
+		}
+		if scores[j] = score.float(); finite(scores[j]) {
+			largest = max(largest, magnitude)
+		}
+	}
+	condition := 1.0
+	if largest > temperature {
+		condition = largest / temperature
+	}
+	return pooledBy(rows, len(query), a.softmax(scores, temperature), condition)
+}

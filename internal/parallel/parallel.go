@@ -30,6 +30,9 @@ func Threads(n int, each Cost) int {
 	return limited(work / share.Least)
 }
 
+// WorthSharing is the number of elements from which they deserve two goroutines.
+func WorthSharing(each Cost) int { return int(2*share.Least/int64(max(each, 1))) + 1 }
+
 func limited(wanted int64) int {
 	most := limit.Load()
 	if most == 0 {

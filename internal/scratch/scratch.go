@@ -18,6 +18,8 @@ type Buffer[E any] struct{ Values []E }
 var (
 	Float32 Pool[float32]
 	Float64 Pool[float64]
+	Uint64  Pool[uint64]
+	Int     Pool[int]
 )
 
 // The first class of sizes ends at 2^smallBits values, and each of the others at 16 times the one before.

@@ -3,6 +3,7 @@ package attention
 import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/gradient"
+	"github.com/wavg/wavg/internal/engine/group"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -68,13 +69,13 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 	view.Clear(totals.Values)
 	c.dbias, c.dv, c.dw = totals.Values[:n.width], totals.Values[n.width:][:n.width], totals.Values[2*n.width:]
 
-	sample := scoreBuffers.Get(n.width)
-	defer scoreBuffers.Put(sample)
+	sample := scratch.Float32.Get(n.width)
+	defer scratch.Float32.Put(sample)
 	c.sample = sample.Values[:0]
 
 	b.ClearGaps(grads.X, n.Dim)
 	for c.first < b.Count {
-		end, positions := group(b, c.first, b.Count, c.chunkSize)
+		end, positions := group.Fitting(b, c.first, b.Count, c.chunkSize)
 		c.items(end, positions)
 		c.first = end
 	}
@@ -85,9 +86,9 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 func (c *backward) items(end, positions int) {
 	count, rows := end-c.first, roundUp(min(positions, c.chunkSize), side)
 	dhiddenSize := c.width / strip * packedStride(rows)
-	indexes, wide := indexBuffers.Get(positions+count+1), shareBuffers.Get(2*positions+count)
+	indexes, wide := scratch.Int.Get(positions+count+1), shareBuffers.Get(2*positions+count)
 	narrow := chunkBuffers.Get(strip + rows*(c.width+c.Dim) + dhiddenSize + 2*rows/side*c.width + 2*positions)
-	defer indexBuffers.Put(indexes)
+	defer scratch.Int.Put(indexes)
 	defer shareBuffers.Put(wide)
 	defer chunkBuffers.Put(narrow)
 	free := aligned(narrow.Values)
@@ -101,7 +102,8 @@ func (c *backward) items(end, positions int) {
 
 	c.starts, c.kept = indexes.Values[:count+1], indexes.Values[count+1:][:0]
 	for i := range count {
-		c.starts[i], c.kept = len(c.kept), read.AppendKept(c.kept, &c.b, c.first+i)
+		lo, hi := c.b.Span(c.first + i)
+		c.starts[i], c.kept = len(c.kept), read.AppendKept(c.path, c.kept, &c.b, lo, hi)
 		c.clearMasked(c.first+i, c.kept[c.starts[i]:])
 	}
 	c.starts[count] = len(c.kept)
@@ -168,7 +170,7 @@ const (
 func (c *backward) share(n int, s stage) {
 	sides := roundUp(n, side) / side
 	const stagesAwake = 2 // a thread that one stage has woken is still awake for the next
-	if threads := min(c.threads(c.hi-c.lo, stagesAwake), sides); threads > 1 {
+	if threads := min(parallel.Threads(c.hi-c.lo, c.cost(stagesAwake)), sides); threads > 1 {
 		c := *c // only this copy escapes
 		parallel.Do(threads, sides, func(lo, hi int) { c.run(s, lo*side, min(hi*side, n)) })
 		return

@@ -28,7 +28,7 @@ func (c *backward) hiddenLayer(row int, scores []float64) {
 	var offsets [side]int
 	x := c.x[row*c.Dim:]
 	if !c.contiguous {
-		widen(c.path, x, &c.b, c.kept[c.lo+row:][:len(scores)])
+		read.Listed(c.path, x, &c.b, c.kept[c.lo+row:][:len(scores)], 0, c.Dim)
 	}
 	c.score(c.path, scores, matrix{c.hidden[row*c.width:], c.width}, rowsApart(x, len(scores), c.Dim, offsets[:]))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/norms"
-	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
@@ -134,13 +133,4 @@ func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, 
 // aligned skips to the first cache line of s, which has a strip of values to spare.
 func aligned(s []float32) []float32 {
 	return s[-uintptr(unsafe.Pointer(&s[0]))/4%strip:]
-}
-
-// widen fills x with the values of some positions, one after another.
-func widen(path isa.Path, x []float32, b *view.Batch[float32], positions []int) {
-	for len(positions) > 0 {
-		first, n := read.Adjacent(positions)
-		read.Positions(path, x[:n*b.Dim], b, first, first+n, 0, b.Dim)
-		x, positions = x[n*b.Dim:], positions[n:]
-	}
 }

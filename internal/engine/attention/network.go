@@ -67,10 +67,10 @@ func (n *Network) Set(w, bias, v []float32) {
 	}
 }
 
-// threads says how many goroutines so many positions deserve, if each goes through so many matrix products.
-func (n *Network) threads(positions, products int) int {
+// cost is that of a position that goes through so many matrix products.
+func (n *Network) cost(products int) parallel.Cost {
 	const productCost, tanhCost parallel.Cost = 170, 2000 // for one strip
-	return parallel.Threads(positions, parallel.Cost(n.width/strip*products)*(parallel.Cost(n.Dim)*productCost+tanhCost))
+	return parallel.Cost(n.width/strip*products) * (parallel.Cost(n.Dim)*productCost + tanhCost)
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

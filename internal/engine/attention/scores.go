@@ -3,8 +3,8 @@ package attention
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
@@ -12,8 +12,9 @@ import (
 
 // A queue is the kept positions that wait for a block to fill. It is borrowed, because clearing it on the stack would slow short calls.
 type queue struct {
-	positions, places [blockPositions]int // in the batch, and in dst
-	scores            [blockPositions]float64
+	positions [2 * blockPositions]int
+	offsets   [blockPositions]int
+	scores    [blockPositions]float64
 }
 
 var (
@@ -24,71 +25,71 @@ var (
 // Scores is kernels.Attention.Scores on a SIMD path.
 func (n *Network) Scores(path isa.Path, dst []float32, b *view.Batch[float32]) {
 	if len(dst) > 0 {
-		n.scoreItems(path, n.threads(len(dst), 1), dst, b, 0, b.Count, false)
+		n.scoreAll(path, parallel.Threads(len(dst), n.cost(1)), dst, b)
 		b.ClearGaps(dst, 1)
 	}
 }
 
-// scoreItems writes the scores of items first to end, with −Inf at masked positions.
-// In dst the items lie end to end if it is compact, and otherwise where their spans are.
-func (n *Network) scoreItems(path isa.Path, threads int, dst []float32, b *view.Batch[float32], first, end int, compact bool) {
+// scoreAll writes the score of each position of a batch whose items are in order, with −Inf for those that are masked.
+func (n *Network) scoreAll(path isa.Path, threads int, dst []float32, b *view.Batch[float32]) {
 	if threads > 1 {
 		b := *b // only this copy escapes
-		parallel.Do(threads, len(dst), func(lo, hi int) { n.scoreRange(path, dst, lo, hi, &b, first, end, compact) })
+		parallel.Do(threads, len(dst), func(lo, hi int) { n.scoreRange(path, dst, &b, lo, hi) })
 		return
 	}
-	n.scoreRange(path, dst, 0, len(dst), b, first, end, compact)
+	n.scoreRange(path, dst, b, 0, len(dst))
 }
 
-// scoreRange is scoreItems for dst[lo:hi]. A block takes kept positions from any items.
-func (n *Network) scoreRange(path isa.Path, dst []float32, lo, hi int, b *view.Batch[float32], first, end int, compact bool) {
+// scoreRange is scoreAll for positions lo to hi. A block takes kept positions from any items.
+func (n *Network) scoreRange(path isa.Path, dst []float32, b *view.Batch[float32], lo, hi int) {
 	buffer := queues.Get(1)
 	defer queues.Put(buffer)
-	q, queued, place := &buffer.Values[0], 0, 0
-	if lo > 0 && !b.IsSplit() {
-		first, place = first+lo/b.Len, lo/b.Len*b.Len
-	}
-	for item := first; item < end && place < hi; item++ {
-		start, stop := b.Span(item)
-		if !compact {
-			place = start
-		}
-		keeps, all := b.Keeps(item), mask.KeepsAll(b.Mask)
-		for i := max(lo-place, 0); i < min(hi-place, stop-start); i++ {
-			if !all && !keeps.Keeps(i) {
-				dst[place+i] = float32(math.Inf(-1))
-				continue
+	q := &buffer.Values[0]
+	waiting := q.positions[:0]
+	for lo < hi || len(waiting) > 0 {
+		for lo < hi && len(waiting) < blockPositions {
+			end, before := min(lo+blockPositions, hi), len(waiting)
+			waiting = read.AppendKept(path, waiting, b, lo, end)
+			if len(waiting)-before < end-lo {
+				markMasked(dst, lo, end, waiting[before:])
 			}
-			q.positions[queued], q.places[queued] = start+i, place+i
-			if queued++; queued == blockPositions {
-				n.scoreBlock(path, dst, b, q, queued)
-				queued = 0
-			}
+			lo = end
 		}
-		place += stop - start
-	}
-	if queued > 0 {
-		n.scoreBlock(path, dst, b, q, queued)
+		block := waiting[:min(len(waiting), blockPositions)]
+		if len(block) > 0 {
+			n.scoreBlock(path, dst, b, q, block)
+		}
+		waiting = append(waiting[:0], waiting[len(block):]...)
 	}
 }
 
-// scoreBlock writes the scores of the first count positions of a queue to their places in dst.
-func (n *Network) scoreBlock(path isa.Path, dst []float32, b *view.Batch[float32], q *queue, count int) {
-	positions := q.positions[:count]
-	var x rows
-	if data, contiguous := b.Floats(); contiguous {
-		for i := range positions {
-			positions[i] *= n.Dim
+// markMasked gives −Inf to the positions from lo to hi that are not among kept. The others may still hold their values, as dst may be Data.
+func markMasked(dst []float32, lo, hi int, kept []int) {
+	for position := lo; position < hi; position++ {
+		if len(kept) > 0 && kept[0] == position {
+			kept = kept[1:]
+		} else {
+			dst[position] = float32(math.Inf(-1))
 		}
-		x = rowsAt(data, positions)
+	}
+}
+
+// scoreBlock writes the scores of some positions, at most blockPositions of them.
+func (n *Network) scoreBlock(path isa.Path, dst []float32, b *view.Batch[float32], q *queue, positions []int) {
+	var x rows
+	if data, stride, inPlace := b.Strided(); inPlace {
+		for i, position := range positions {
+			q.offsets[i] = position * stride
+		}
+		x = rowsAt(data, q.offsets[:len(positions)])
 	} else {
 		widened := widenedBuffers.Get(len(positions) * n.Dim)
 		defer widenedBuffers.Put(widened)
-		widen(path, widened.Values, b, positions)
-		x = rowsApart(widened.Values, len(positions), n.Dim, positions)
+		read.Listed(path, widened.Values, b, positions, 0, n.Dim)
+		x = rowsApart(widened.Values, len(positions), n.Dim, q.offsets[:])
 	}
-	n.score(path, q.scores[:count], matrix{}, x)
-	for i, place := range q.places[:count] {
-		dst[place] = float32(q.scores[i])
+	n.score(path, q.scores[:len(positions)], matrix{}, x)
+	for i, position := range positions {
+		dst[position] = float32(q.scores[i])
 	}
 }

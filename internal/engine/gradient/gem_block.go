@@ -16,13 +16,8 @@ type gemBlock struct {
 	pivots, dy, offsets, factors [loop.GeMLanes]float32
 	excess, moments, counts, dp  [loop.GeMLanes]float64
 	logs                         [loop.GeMMostRows * loop.TransposeBlock]float64
-	widened                      [wordFlags * band]float32
 
-	items  [band]keptItem
-	bitmap [band*leastToFold/64 + 2]uint64 // of the positions from origin on
-
-	rows, stride, lanes, origin int
-	hasBitmap                   bool
+	rows, stride, lanes int
 }
 
 var gemBlocks scratch.Pool[gemBlock]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/exact"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -18,8 +19,8 @@ const (
 	mostPositions = 1 << 12
 	// mostChannels is the widest piece of a row that one call of a loop takes.
 	mostChannels = 1 << 11
-	// mostCancelled is the least |Σw|/Σ|w| at which the rounding of that sum cannot show.
-	mostCancelled = 0x1p-20
+	// dominated is the total of a softmax below which one position has nearly all the weight.
+	dominated = 1 + 0x1p-20
 )
 
 // Shares weigh the positions of one item. The mean is Σ share·x / Total, and a position whose share is 0 is skipped.
@@ -29,19 +30,19 @@ type Shares struct {
 }
 
 // weightShares takes weights as they are. room has their length.
-func weightShares(path isa.Path, room []float64, weights []float32) Shares {
+func weightShares(path isa.Path, room []float64, given []float32) Shares {
 	var total, gross float64
 	for i := 0; i < len(room); i += mostPositions {
-		args := loop.WeightShares{Shares: &room[i], Weights: &weights[i], N: min(mostPositions, len(room)-i)}
+		args := loop.WeightShares{Shares: &room[i], Weights: &given[i], N: min(mostPositions, len(room)-i)}
 		wavg.On(path).WeightShares(&args)
 		total, gross = total+args.Sum, gross+args.Gross
 	}
 	switch {
 	case !(gross <= math.MaxFloat64):
 		total = math.NaN()
-	case math.Abs(total) < gross*mostCancelled:
+	case weights.Cancels(total, gross):
 		var unrounded exact.Total
-		unrounded.Add(weights)
+		unrounded.Add(given)
 		total = unrounded.Float64()
 	}
 	return Shares{room, total}
@@ -49,13 +50,9 @@ func weightShares(path isa.Path, room []float64, weights []float32) Shares {
 
 // SoftmaxShares is exp((score − the largest)/temperature). room has the length of scores.
 func SoftmaxShares(path isa.Path, room []float64, scores []float32, temperature float64) Shares {
-	top := loop.HighestScore{Top: -math.MaxFloat32}
-	for i := 0; i < len(room); i += mostPositions {
-		top.Scores, top.N = &scores[i], min(mostPositions, len(room)-i)
-		wavg.On(path).HighestScore(&top)
-	}
-	shares := sharesBelow(path, room, scores, top.Top, temperature)
-	if top.Top > math.MaxFloat32 && math.IsNaN(shares.Total) { // beside a NaN, +Inf beats no score
+	top := weights.Top(path, scores, weights.NoTop)
+	shares := sharesBelow(path, room, scores, top, temperature)
+	if top > math.MaxFloat32 && math.IsNaN(shares.Total) { // beside a NaN, +Inf beats no score
 		return sharesBelow(path, room, scores, math.MaxFloat32, temperature)
 	}
 	return shares
@@ -63,7 +60,7 @@ func SoftmaxShares(path isa.Path, room []float64, scores []float32, temperature 
 
 // sharesBelow is exp((score − top)/temperature).
 func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, temperature float64) Shares {
-	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top), Scale: math.Log2E * coldness(temperature)}
+	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top), Scale: weights.Rate(temperature)}
 	for i := 0; i < len(room); i += mostPositions {
 		args.Shares, args.Scores, args.N = &room[i], &scores[i], min(mostPositions, len(room)-i)
 		wavg.On(path).ScoreShares(&args)
@@ -72,17 +69,13 @@ func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, t
 	return shares
 }
 
-// coldness is 1/temperature, up to a size beyond which no float32 result changes.
-func coldness(temperature float64) float64 { return min(1/temperature, 0x1p300) }
-
 // ScoreGradients sets dst to share·(dot − the mean dot)/(Total·temperature), and overwrites dots.
 func (s Shares) ScoreGradients(path isa.Path, dst []float32, dots []float64, temperature float64) {
 	mean := s.centre(path, dots, 0)
-	if s.Total < 1+0x1p-20 {
-		// One position has nearly all the weight. Its distance from the mean is less than the rounding of that mean.
+	if s.Total < dominated { // the top position is then nearer to the mean than the rounding of that mean
 		mean = s.centre(path, dots, mean)
 	}
-	s.gradients(path, dst, dots, loop.ShareGradients{Origin: mean, Factor: coldness(temperature) / s.Total, OfScores: true})
+	s.gradients(path, dst, dots, loop.ShareGradients{Origin: mean, Factor: weights.Rate(temperature) / math.Log2E / s.Total, OfScores: true})
 }
 
 // weightGradients sets dst to (dot − the mean dot)/Total.
@@ -121,18 +114,18 @@ func (s Shares) Spread(path isa.Path, dst []float32, stride, lo, hi int, dy []fl
 // Dots sets dots to x·dy for as many positions of b, from first on. What a masked position gets is arbitrary.
 func Dots(path isa.Path, dots []float64, b *view.Batch[float32], first int, dy []float32) {
 	view.Clear(dots)
-	x, contiguous := b.Floats()
-	if !contiguous {
+	x, stride, inPlace := b.Strided()
+	if !inPlace {
 		block := scratch.Float32.Get(4 * mostChannels)
 		defer scratch.Float32.Put(block)
 		x = block.Values
 	}
 	for channel := 0; channel < len(dy); channel += mostChannels {
-		args := loop.RowDots{V: &dy[channel], Dim: min(mostChannels, len(dy)-channel), Stride: b.Dim}
+		args := loop.RowDots{V: &dy[channel], Dim: min(mostChannels, len(dy)-channel), Stride: stride}
 		for i, step := 0, rowsInCall(args.Dim); i < len(dots); i += step {
 			args.Dots, args.Rows = &dots[i], min(step, len(dots)-i)
-			if contiguous {
-				args.X = &x[(first+i)*b.Dim+channel]
+			if inPlace {
+				args.X = &x[(first+i)*stride+channel]
 			} else {
 				read.Positions(path, x[:args.Rows*args.Dim], b, first+i, first+i+args.Rows, channel, args.Dim)
 				args.X, args.Stride = &x[0], args.Dim

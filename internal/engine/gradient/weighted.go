@@ -40,74 +40,83 @@ func (w weighted) run(b *view.Batch[float32]) {
 	}
 	b.ClearGaps(w.dx, b.Dim)
 	b.ClearGaps(w.dweights, 1)
-	threads := parallel.Threads(b.Positions(), positionCost+parallel.Cost(b.Dim)*elementCost)
-	if threads > 1 && b.Count >= parallel.SharesPerThread*threads {
+	cost := positionCost + parallel.Cost(b.Dim)*elementCost
+	if threads := parallel.Threads(b.Positions(), cost); threads > 1 {
 		w, b := w, *b // only these copies escape
-		parallel.Do(threads, b.Count, func(lo, hi int) { w.some(&b, lo, hi, false) })
+		parallel.Items(threads, &b, parallel.Cut{Long: parallel.WorthSharing(cost)}, func(task parallel.Task) { w.items(&b, task) })
 		return
 	}
-	w.some(b, 0, b.Count, threads > 1)
+	w.items(b, parallel.All(b))
 }
 
-// some takes items first to end. If it is threaded, threads may share the positions of each.
-func (w *weighted) some(b *view.Batch[float32], first, end int, threaded bool) {
-	if b.Dim == 1 {
-		w.bands(b, first, end, threaded)
-	} else {
-		w.items(b, first, end, threaded)
-	}
+// A workspace has an entry for each position of the longest item.
+type workspace struct {
+	shares, dots []float64
+	weights      []float32 // with the weight that skips a position in place of those that are masked
+	words        []uint64
+	short        []float32 // the values of a short item
 }
 
-// items takes those from first to end one at a time.
-func (w *weighted) items(b *view.Batch[float32], first, end int, threaded bool) {
-	longest := read.Longest(b, first, end)
-	wide, narrow := scratch.Float64.Get(2*longest), scratch.Float32.Get(longest)
+func (w *weighted) items(b *view.Batch[float32], task parallel.Task) {
+	n := read.Longest(b, task.Item, task.End)
+	wide, narrow, words := scratch.Float64.Get(2*n), scratch.Float32.Get(n+shortValues), scratch.Uint64.Get(mask.WordsFor(n))
 	defer scratch.Float64.Put(wide)
 	defer scratch.Float32.Put(narrow)
-	for item := first; item < end; item++ {
-		// Only the positions from the first kept one to the last are read.
-		start, stop := b.Span(item)
-		keeps := b.Keeps(item)
-		lo, hi := keeps.Run(0)
-		holes := false
-		if next, after := keeps.Run(hi); next < after {
-			hi, holes = keeps.Last()+1, true
-		}
-		var weights []float32
-		if w.weights != nil && !holes {
-			weights = w.weights[start+lo : start+hi]
-		} else {
-			weights = w.masked(narrow.Values[:hi], keeps, start)[lo:]
-		}
-		shares := w.shares(wide.Values[:hi-lo], weights)
-		if shares.Total == 0 {
-			w.clear(b.Dim, start, stop)
-			continue
-		}
-		dots, dy := wide.Values[longest:][:hi-lo], w.dy[item*b.Dim:][:b.Dim]
-		if threads := parallel.Threads((hi-lo)*b.Dim, elementCost); threaded && threads > 1 {
-			w, b, first := *w, *b, start+lo // only these copies escape
-			parallel.Do(threads, hi-lo, func(from, to int) { w.positions(&b, first, from, to, shares, dots, dy) })
-		} else {
-			w.positions(b, start+lo, 0, hi-lo, shares, dots, dy)
-		}
-		if w.dweights != nil {
-			w.byWeights(w.dweights[start:][:hi], keeps, holes, shares, dots)
-		}
-		w.clear(b.Dim, start, start+lo)
-		w.clear(b.Dim, start+hi, stop)
+	defer scratch.Uint64.Put(words)
+	space := workspace{wide.Values[:n], wide.Values[n:], narrow.Values[:n], words.Values, narrow.Values[n:]}
+	for item := task.Item; item < task.End; item++ {
+		start, end := b.Span(item)
+		lo, hi := w.item(&space, b, item, task.Threads)
+		w.clear(b.Dim, start, lo)
+		w.clear(b.Dim, hi, end)
 	}
 }
 
-// masked fills room with the first weights of the item that starts at a position, and skips the masked ones by their weight.
-func (w *weighted) masked(room []float32, keeps mask.Item, start int) []float32 {
-	if w.weights != nil {
-		view.Copy(room, w.weights[start:][:len(room)])
-	} else {
-		fill(room, 1)
+// item writes the gradients of an item's positions lo to hi. Those of the others are zero.
+func (w *weighted) item(space *workspace, b *view.Batch[float32], item, threads int) (lo, hi int) {
+	run := read.RunOf(w.path, b, item)
+	n, dy := run.Hi-run.Lo, w.dy[item*b.Dim:][:b.Dim]
+	if n == 0 || b.Dim > 0 && n*b.Dim <= shortValues && !run.HasHoles() && w.short(space, b, run, dy) {
+		return run.Lo, run.Hi
 	}
-	mask.Fill(&keeps, room, w.skipped())
-	return room
+	weights := space.weights[:n]
+	if w.weights == nil {
+		view.Fill(weights, 1)
+	} else {
+		weights = w.weights[run.Lo:run.Hi]
+	}
+	var kept mask.Bitmap
+	if run.HasHoles() {
+		kept = read.Kept(w.path, space.words, b, run.Lo, run.Hi)
+		read.Fill(w.path, space.weights, weights, kept, run.Lo, w.skipped())
+		weights = space.weights[:n]
+	}
+	shares := w.shares(space.shares[:n], weights)
+	if shares.Total == 0 {
+		return run.Lo, run.Lo
+	}
+
+	dots := space.dots[:n]
+	if threads > 1 {
+		w, b := *w, *b // only these copies escape
+		parallel.Do(threads, n, func(from, to int) { w.positions(&b, run.Lo, from, to, shares, dots, dy) })
+	} else {
+		w.positions(b, run.Lo, 0, n, shares, dots, dy)
+	}
+
+	if w.dweights == nil {
+		return run.Lo, run.Hi
+	}
+	dweights := w.dweights[run.Lo:run.Hi]
+	if w.temperature > 0 {
+		shares.ScoreGradients(w.path, dweights, dots, w.temperature)
+		return run.Lo, run.Hi
+	}
+	shares.weightGradients(w.path, dweights, dots)
+	if run.HasHoles() { // a weight of 0 has a gradient, and a masked one has none
+		read.Fill(w.path, dweights, dweights, kept, run.Lo, 0)
+	}
+	return run.Lo, run.Hi
 }
 
 // skipped is the weight or the score that skips a position.
@@ -116,12 +125,6 @@ func (w *weighted) skipped() float32 {
 		return float32(math.Inf(-1))
 	}
 	return 0
-}
-
-func fill(s []float32, value float32) {
-	for i := range s {
-		s[i] = value
-	}
 }
 
 func (w *weighted) shares(room []float64, weights []float32) Shares {
@@ -138,19 +141,6 @@ func (w *weighted) positions(b *view.Batch[float32], first, from, to int, shares
 	}
 	if w.dx != nil {
 		shares.Spread(w.path, w.dx[(first+from)*b.Dim:], b.Dim, from, to, dy)
-	}
-}
-
-// byWeights writes the gradients of the shares to the end of dweights, which starts with their item.
-func (w *weighted) byWeights(dweights []float32, keeps mask.Item, holes bool, shares Shares, dots []float64) {
-	dst := dweights[len(dweights)-len(dots):]
-	if w.temperature > 0 {
-		shares.ScoreGradients(w.path, dst, dots, w.temperature)
-		return
-	}
-	shares.weightGradients(w.path, dst, dots)
-	if holes { // a weight of 0 has a gradient, and a masked one has none
-		mask.Fill(&keeps, dweights, 0)
 	}
 }
 

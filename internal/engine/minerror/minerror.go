@@ -22,8 +22,6 @@ const leastToEstimate = 24
 // leastToVectorise is the number of channels from which mixing vectors in SIMD pays for its call.
 const leastToVectorise = 16
 
-var positionLists scratch.Pool[int]
-
 // Pool is kernels.MinErrorPool on a SIMD path.
 func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) {
 	if b.Positions() == 0 || len(dst)+len(weights) == 0 {
@@ -34,7 +32,7 @@ func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) {
 	view.Clear(weights)
 	if threads := parallel.Threads(b.Positions()*b.Dim, poolCost); threads > 1 && b.Count > 1 {
 		b := *b // only this copy escapes
-		parallel.Do(threads, b.Count, func(lo, hi int) { poolItems(path, dst, weights, &b, lo, hi, false) })
+		parallel.Items(threads, &b, parallel.Cut{}, func(task parallel.Task) { poolItems(path, dst, weights, &b, task.Item, task.End, false) })
 		return
 	}
 	poolItems(path, dst, weights, b, 0, b.Count, true)
@@ -43,8 +41,8 @@ func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) {
 // poolItems is Pool of items first to end.
 func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], first, end int, threaded bool) {
 	longest := read.Longest(b, first, end)
-	lists, vectors := positionLists.Get(2*longest), scratch.Float64.Get(longest+(2+gramSegments(longest, b.Dim))*b.Dim)
-	defer positionLists.Put(lists)
+	lists, vectors := scratch.Int.Get(2*longest), scratch.Float64.Get(longest+(2+gramSegments(longest, b.Dim))*b.Dim)
+	defer scratch.Int.Put(lists)
 	defer scratch.Float64.Put(vectors)
 	v, pooled, rest := vectors.Values[:b.Dim], vectors.Values[b.Dim:][:b.Dim], vectors.Values[2*b.Dim:]
 
@@ -59,14 +57,16 @@ func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], fi
 		}
 	}
 	for item := first; item < end; item++ {
-		kept, out := read.AppendKept(lists.Values[:0], b, item), dst[item*b.Dim:][:b.Dim]
+		lo, hi := b.Span(item)
+		kept, out := read.AppendKept(path, lists.Values[:0], b, lo, hi), dst[item*b.Dim:][:b.Dim]
 		if len(kept) == 0 {
 			view.Clear(out)
 			continue
 		}
 		g := gram{path: path, x: x, dim: b.Dim, rows: kept, along: rest[:len(kept)], pooled: pooled, partial: rest[longest:], threaded: threaded}
 		if !contiguous {
-			g.rows = widenedRows[:read.Compact(path, x, b, item, 0, b.Dim)]
+			read.Listed(path, x, b, kept, 0, b.Dim)
+			g.rows = widenedRows[:len(kept)]
 		}
 		factor := g.solve(v)
 		for c, value := range pooled {

@@ -17,9 +17,9 @@ type distances struct {
 	sums, squares []float64
 }
 
-// share measures positions lo to hi, on several goroutines if they deserve it.
-func (d distances) share(lo, hi int, serial bool) {
-	if threads := parallel.Threads(hi-lo, distanceCost*parallel.Cost(d.b.Dim)); threads > 1 && !serial {
+// share measures positions lo to hi, on so many goroutines.
+func (d distances) share(lo, hi, threads int) {
+	if threads > 1 {
 		parallel.Do(threads, hi-lo, func(from, to int) { d.measure(lo+from, lo+to) })
 	} else {
 		d.measure(lo, hi)

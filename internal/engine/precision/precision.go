@@ -1,68 +1,84 @@
-// Package precision weighs each position by its precision, the inverse of a variance: one that is given, or that of its own channels.
+// Package precision is InverseVariancePool, which weighs each position by the inverse of the variance of its own channels.
 //
-// A few items at a time get their weights from a loop, and go to the weighted sum while they are in cache.
-// An item with a variance out of the ordinary range gets other weights first (settle.go).
+// A few items at a time get those variances in float64 (distances.go), and go to the weighted sum while they are in cache.
 package precision
 
 import (
-	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/engine/pool"
+	"math"
+
+	"github.com/wavg/wavg/internal/engine/group"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/engine/sum"
 	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
-const (
-	// callPositions is the most that one call of a loop weighs, since it cannot be preempted.
-	callPositions = 16 << 10
+const distanceCost, sumCost parallel.Cost = 70, 40
 
-	sumCost parallel.Cost = 40
-)
-
-// Mean is kernels.InverseVarianceMean on a SIMD path.
-func Mean(path isa.Path, dst, variance []float32, b *view.Batch[float32], variances []float32) []float32 {
-	if len(variances) == b.Positions()*b.Dim {
-		return pool.InverseVarianceMean(path, dst, variance, b, variances)
+// Pool is kernels.InverseVariancePool on a SIMD path.
+func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) []float32 {
+	if len(dst) == 0 {
+		view.Clear(weights)
+		return dst
 	}
-	if len(dst) > 0 {
-		EachGroup(b, sumCost*parallel.Cost(b.Dim+2), given{path, dst, variance, variances})
-	}
+	const cachedValues = 32 << 10
+	b.ClearGaps(weights, 1)
+	group.Each(b, cachedValues/max(b.Dim, 8), (distanceCost+sumCost)*parallel.Cost(b.Dim), pooling{path, dst, weights})
 	return dst
 }
 
-// given is a call with a variance for each position.
-type given struct {
-	path                     isa.Path
-	dst, combined, variances []float32
+// pooling is one call of Pool.
+type pooling struct {
+	path         isa.Path
+	dst, weights []float32
 }
 
-func (c given) Pool(g *Group) {
-	variances := c.variances[g.First:]
-	var args loop.InverseVariances
-	args.Gated = g.Gate(c.path)
-	for done := 0; done < len(g.Weights); done += callPositions {
-		args.Weights, args.Variances, args.N = &g.Weights[done], &variances[done], min(callPositions, len(g.Weights)-done)
-		wavg.On(c.path).InverseVariances(&args)
+func (c pooling) Pool(g *group.Group) {
+	n := len(g.Weights)
+	buffer, list := scratch.Float64.Get(2*n), scratch.Int.Get(n)
+	defer scratch.Float64.Put(buffer)
+	defer scratch.Int.Put(list)
+	kept := read.AppendKept(c.path, list.Values[:0], &g.Batch, 0, n)
+	d := distances{c.path, &g.Batch, buffer.Values[:n], buffer.Values[n:]}
+	if len(kept) > 0 {
+		d.share(kept[0], kept[len(kept)-1]+1, g.Threads)
 	}
-	switch {
-	case c.combined != nil:
-		for item, total := range g.Totals(c.path) {
-			combined := 1 / total
-			if lo, hi := g.Span(item); total-total != 0 {
-				_, combined = settle(g.Weights[lo:hi], variances[lo:hi])
-			}
-			view.Fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
+	view.Clear(g.Weights)
+	for item := range g.Count {
+		_, end := g.Span(item)
+		count := 0
+		for count < len(kept) && kept[count] < end {
+			count++
 		}
-	case args.Rare:
-		settleAll(g, variances)
+		weigh(g.Weights, kept[:count], &d)
+		kept = kept[count:]
 	}
-	weightedMean(c.path, c.dst, g)
+	if c.weights != nil {
+		view.Copy(c.weights[g.First:][:n], g.Weights)
+	}
+	sum.Pool(c.path, g.Outputs(c.dst), &g.Batch, &sum.Formula{Weights: weights.Of(g.Weights), Serial: g.Threads == 1})
 }
 
-// weightedMean pools a group by its weights.
-func weightedMean(path isa.Path, dst []float32, g *Group) {
-	sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weights: weights.Of(g.Weights), Serial: g.Serial})
+// weigh gives the kept positions of an item weights that add up to 1. Those with no spread share them all.
+func weigh(weights []float32, kept []int, d *distances) {
+	// The spreads of float32 values, and their inverses, are well inside the range of float64.
+	const exact = 0x1p900 // the precision of no spread, beside which no other shows
+	inverseDim, precisions, total := 1/float64(d.b.Dim), d.squares, 0.0
+	for _, i := range kept {
+		spread := d.squares[i] - float64(d.sums[i]*inverseDim*d.sums[i])
+		precisions[i] = exact
+		if spread > 0 {
+			precisions[i] = 1 / spread
+		} else if math.IsNaN(spread) {
+			precisions[i] = spread
+		}
+		total += precisions[i]
+	}
+	scale := 1 / total
+	for _, i := range kept {
+		weights[i] = float32(precisions[i] * scale)
+	}
 }
