@@ -11,7 +11,7 @@ import (
 
 // notTimed are the exported functions that make views, change settings, or set up, save and read out state.
 var notTimed = strings.Fields(`
-	Vector Rows Sequences MaskOf Lengths NotNaN Bitmap Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
+	Vector Rows Sequences MaskOf Lengths NotNaN Bitmap Offsets Ranges Every Float32 Float16 BFloat16 Int8 Float64 Lookup Stack
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	NewAttention Attention.Set HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary
@@ -28,6 +28,14 @@ func TestEveryKernelIsTimed(t *testing.T) {
 	for _, name := range testkit.ExportedBy(t, "../kernels") {
 		if _, err := workload.Find(name); err != nil && !slices.Contains(notTimed, name) {
 			t.Errorf("kernels.%s needs a row in internal/workload, or a place in notTimed", name)
+		}
+	}
+	for _, name := range testkit.ExportedBy(t, "../kernels/f64") {
+		if slices.Contains(notTimed, name) {
+			continue
+		}
+		if k, err := workload.Find(name); err != nil || k.Defaults()[0].With("type=float64").Check() != nil {
+			t.Errorf("f64.%s needs a row that has both precisions", name)
 		}
 	}
 }

@@ -21,6 +21,7 @@ type options struct {
 	each     time.Duration
 	count    int
 	goFormat bool
+	summary  bool // one screen of the common jobs
 }
 
 // parseOptions reads the command line. It explains any error on stderr.
@@ -28,25 +29,19 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	var (
-		opts         = options{count: 1}
-		chosen       = option.List(flags, "kernel", "kernels by name (default all)", workload.Find, workload.Kernels...)
-		shapes       = option.List(flags, "shape", "shapes as Len, CountxLen or CountxLenxDim (default each kernel's own)", workload.ParseShape)
-		paths        = option.List(flags, "path", "paths (default all of this machine's)", option.Path, kernels.Paths()...)
-		threads      = option.List(flags, "threads", "most threads for a call (default 1)", option.AtLeast(1), 1)
-		powers       = option.List(flags, "p", "exponents of the power means (default 2.5)", option.Within(math.Inf(-1), math.Inf(1)), 2.5)
-		temperatures = option.List(flags, "temperature", "temperatures of the softmax kernels (default 1)", option.Within(0, math.Inf(1)))
-		windows      = option.List(flags, "window", "windows of SMA and WMA (default 20)", option.AtLeast(1), 20)
-		masks        = option.List(flags, "mask", "masks: none, ones, padded, lengths, holes, packed (default each case's own)", workload.ParseMasking)
-		types        = option.List(flags, "type", "stored types: float32, float16, bfloat16, int8 (default each case's own)", workload.ParseStored)
-		tables       = option.List(flags, "table", "rows of a table, in which each item looks up a bag of Len ids (default each case's own)", option.AtLeast(0))
-		zeros        = option.List(flags, "zeros", "shares of the input that are zero (default 0)", option.Within(0, 1), 0)
-		offsets      = option.List(flags, "offset", "elements by which slices are misaligned (default 0)", option.AtLeast(0), 0)
+		opts     options
+		chosen   = option.List(flags, "kernel", "kernels by name (default all)", workload.Find, workload.Kernels...)
+		shapes   = option.List(flags, "shape", "shapes as Len, CountxLen or CountxLenxDim (default each kernel's own)", workload.ParseShape)
+		paths    = option.List(flags, "path", "paths (default all of this machine's)", option.Path, kernels.Paths()...)
+		threads  = option.List(flags, "threads", "most threads for a call (default 1)", option.AtLeast(1), 1)
+		settings []*[]func(*workload.Case)
 	)
-	option.Duration(flags, &opts.each, "time", 80*time.Millisecond, "for each path of each case")
-	flags.Func("count", "measure each case `n` times; benchstat wants 6 or more (default 1)", func(text string) (err error) {
-		opts.count, err = option.AtLeast(1)(text)
-		return err
-	})
+	for _, s := range workload.Settings {
+		settings = append(settings, option.List(flags, s.Name, s.Usage, s.Parse))
+	}
+	all := flags.Bool("all", false, "time every kernel, and not only the common jobs; any other flag but -time implies it")
+	option.One(flags, &opts.each, "time", 80*time.Millisecond, "`time` for each path of each case", option.Duration)
+	option.One(flags, &opts.count, "count", 1, "measure each case `n` times; benchstat wants 6 or more", option.AtLeast(1))
 	memory := freeGibibytes()
 	flags.Func("memory", "refuse a case that needs more than so many `GiB` (default what is free on Linux, and 8 elsewhere)", func(text string) (err error) {
 		memory, err = option.Within(0, math.Inf(1))(text)
@@ -69,62 +64,77 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		return refuse(fmt.Errorf("unexpected argument %q; choose kernels with -kernel", flags.Arg(0)))
 	}
 
-	var (
-		cases   []workload.Case
-		skipped []error
-	)
-	for _, k := range *chosen {
-		if *shapes == nil {
-			cases = append(cases, k.Defaults()...)
+	opts.paths, opts.threads = *paths, *threads
+	timeGiven := false
+	flags.Visit(func(f *flag.Flag) {
+		timeGiven = timeGiven || f.Name == "time"
+		*all = *all || f.Name != "time" && f.Name != "all"
+	})
+	if !*all {
+		opts.summary, opts.cases = true, commonJobs
+		if !timeGiven {
+			opts.each = summaryTime / time.Duration(len(commonJobs)*(len(opts.paths)+2)) // the plain loop and the limit run too
 		}
-		for _, shape := range *shapes {
-			if err := k.CheckShape(shape); err == nil {
-				cases = append(cases, k.On(shape))
-			} else {
-				skipped = append(skipped, err)
-			}
-		}
+		return &opts, nil
 	}
-	cases = vary(cases, *types, func(c *workload.Case, t workload.Stored) { c.Type = t })
-	cases = vary(cases, *tables, func(c *workload.Case, rows int) { c.TableRows = rows })
-	cases = vary(cases, *powers, func(c *workload.Case, p float64) { c.P = p })
-	cases = vary(cases, *temperatures, func(c *workload.Case, t float64) { c.Temperature = t })
-	cases = vary(cases, *windows, func(c *workload.Case, n int) { c.Window = n })
-	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
-	cases = vary(cases, *zeros, func(c *workload.Case, share float64) { c.Zeros = share })
-	for _, c := range vary(cases, *offsets, func(c *workload.Case, n int) { c.Offset = n }) {
-		if err := c.Check(); err == nil {
-			opts.cases = append(opts.cases, c)
-		} else if !slices.ContainsFunc(skipped, func(known error) bool { return known.Error() == err.Error() }) {
-			skipped = append(skipped, err)
-		}
-	}
+
+	var skipped []error
+	opts.cases, skipped = cross(*chosen, *shapes, settings)
 	for _, reason := range skipped {
 		if !slices.Equal(*chosen, workload.Kernels) { // a kernel that was asked for by name is not left out
 			return refuse(reason)
 		}
 		fmt.Fprintln(stderr, "skipped:", reason)
 	}
+	if opts.cases == nil {
+		return refuse(errors.New("no kernel can run such a case"))
+	}
 	if err := checkMemory(opts.cases, memory); err != nil {
 		return refuse(err)
 	}
-	opts.paths, opts.threads = *paths, *threads
 	return &opts, nil
 }
 
-// vary gives each case every value of a setting that its kernel takes. Without values, each keeps its own.
-func vary[T any](cases []workload.Case, values []T, set func(*workload.Case, T)) []workload.Case {
-	if values == nil {
-		return cases
-	}
-	var varied []workload.Case
-	for _, c := range cases {
-		for _, value := range values {
-			set(&c, value)
-			if !slices.Contains(varied, c.Canonical()) {
-				varied = append(varied, c.Canonical())
-			}
+// cross gives the kernels' cases in every combination of the shapes and of each setting's changes, and the reasons why some cannot run.
+// Without shapes, or changes to a setting, each case keeps its own.
+func cross(chosen []*workload.Kernel, shapes []workload.Shape, settings []*[]func(*workload.Case)) (runnable []workload.Case, skipped []error) {
+	var cases []workload.Case
+	for _, k := range chosen {
+		if shapes == nil {
+			cases = append(cases, k.Defaults()...)
+		}
+		for _, shape := range shapes {
+			cases = append(cases, k.On(shape))
 		}
 	}
-	return varied
+	for _, changes := range settings {
+		if *changes == nil {
+			continue
+		}
+		var varied []workload.Case
+		for _, c := range cases {
+			for _, change := range *changes {
+				change(&c)
+				varied = append(varied, c)
+			}
+		}
+		cases = varied
+	}
+	seen := map[string]bool{}
+	for _, c := range cases {
+		c = c.Canonical()
+		name, err := c.String(), c.Check()
+		if err != nil {
+			name = err.Error()
+		}
+		switch {
+		case seen[name]:
+		case err != nil:
+			skipped = append(skipped, err)
+		default:
+			runnable = append(runnable, c)
+		}
+		seen[name] = true
+	}
+	return runnable, skipped
 }

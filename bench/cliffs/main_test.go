@@ -1,80 +1,62 @@
 package main
 
 import (
-	"fmt"
-	"math"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 	"github.com/wavg/wavg/kernels"
 )
 
-func TestEveryClassIsListed(t *testing.T) {
-	ema, err := workload.Find("EMA")
+func TestEveryKernelHasInputsOfTheSizeAsked(t *testing.T) {
+	const size = 16_000
+	for _, k := range workload.Kernels {
+		all := inputs(k, "type=float32", []int{size})
+		if len(all) == 0 && !k.Searches() {
+			t.Errorf("%s has no input", k.Name)
+		}
+		for _, c := range all {
+			if c.Elements() < size || c.Elements() > size*5/4 {
+				t.Errorf("%s has %d values", c, c.Elements())
+			}
+		}
+	}
+}
+
+func TestBothPrecisionsRunAndFloodsAreListedApart(t *testing.T) {
+	k, err := workload.Find("Max")
 	if err != nil {
 		t.Fatal(err)
 	}
 	opts := options{
-		kernels: []*workload.Kernel{ema}, paths: kernels.Paths()[:1], powers: []float64{1}, temperatures: []float64{1}, top: 1,
-		filter: regexp.MustCompile(`1x64x384: (values all zero|values huge|mask of ones|mask holes)|1x8192x2$|4096x1x1$|16x8x256$`),
+		kernels: []*workload.Kernel{k}, sizes: []int{100}, threads: 1, top: 1, goal: 1e9, // which every input misses
+		filter: regexp.MustCompile(`1x100x1 .*(mask=holes|manynan)`), skip: regexp.MustCompile("float16"),
 	}
 	var out strings.Builder
-	if err := run(opts, &out); err != nil {
+	if err := run(opts, kernels.Paths()[0], &out); err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range classes {
-		if !regexp.MustCompile(`\| ` + c.name + ` +\| \d of \d +\| EMA .* \| [\d.]+× +\| [\d.]+× `).MatchString(out.String()) {
-			t.Errorf("no row for %s in\n%s", c.name, &out)
-		}
+	held, excused, _ := strings.Cut(out.String(), "2 of 2 inputs")
+	if !strings.Contains(held, "mask=holes type=float64") || strings.Contains(held, "manynan") || !strings.Contains(excused, "2 of 2 floods") {
+		t.Errorf("got\n%s", &out)
 	}
 }
 
-func TestTrialsSkipShapesThatAKernelRefuses(t *testing.T) {
-	for _, k := range batchKernels() {
-		if k.Fits(workload.Flat(elements)) {
-			continue
-		}
-		for _, trial := range trials(settings(k, options{powers: []float64{1}, temperatures: []float64{1}})[0]) {
-			if strings.Contains(trial.input, workload.Flat(elements).String()) {
-				t.Errorf("%s is tried, though the kernel refuses that shape", trial.input)
-			}
-		}
+func TestTheWorstAreListedFirst(t *testing.T) {
+	at := func(name string, speedUp float64) *trial {
+		return &trial{Case: workload.Cases(name)[0], speedUp: speedUp}
 	}
-}
-
-func TestEveryKernelRunsATrialOfEachClass(t *testing.T) {
-	for _, k := range batchKernels() {
-		tried := map[*class]bool{}
-		for _, trial := range trials(settings(k, options{powers: []float64{1}, temperatures: []float64{1}})[0]) {
-			if !tried[trial.class] {
-				tried[trial.class] = true
-				if trial.time(1, time.Second); math.IsNaN(trial.ratio) && trial.nanoseconds > 0 {
-					t.Errorf("%s has no ratio", trial.input)
-				}
-			}
-		}
-		if len(tried) == 0 {
-			t.Errorf("%s has no trial", k.Name)
-		}
-	}
-}
-
-func TestSummaryCountsEachKernelOnce(t *testing.T) {
-	ranked := func(ratios ...float64) ranking {
-		r := ranking{}
-		for _, ratio := range ratios {
-			r[holes] = append(r[holes], &trial{class: holes, input: fmt.Sprint("at ", ratio), ratio: ratio})
-		}
-		return r
+	groups := []group{
+		{at("Sum 1", 0.5), at("Sum 2", 0.6), at("Sum 3", 0.7), at("Sum 4", 3)},
+		{at("Max 1", 0.2), at("Max 2", 1.1)},
 	}
 	var out strings.Builder
-	if err := summarise(&out, "avx2", []ranking{ranked(2, 1), ranked(9, 5, 1), ranked(3)}); err != nil {
+	if err := list(&out, "inputs", groups, options{top: 2, goal: 1}); err != nil {
 		t.Fatal(err)
 	}
-	if !regexp.MustCompile(`\| holes +\| 2 of 6 +\| 3.00× +\| at 9 +\| 9.00× +\| 4× `).MatchString(out.String()) {
-		t.Errorf("the summary is\n%s", &out)
+	want := `\| Max 1x1x1 .* 0.200× +\| 1 of 2 .*\n\| Sum 1x1x1 .* 3 of 4 .*\n\| Sum 1x2x1 .*\n\n4 of 6 inputs are below 1×`
+	if !regexp.MustCompile(want).MatchString(out.String()) {
+		t.Errorf("got\n%s", &out)
 	}
 }

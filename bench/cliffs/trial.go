@@ -1,76 +1,78 @@
 package main
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
-	"github.com/wavg/wavg/bench/internal/timing"
+	"github.com/wavg/wavg/bench/internal/workload"
 )
 
-// class is a family of inputs, with the most that they may take over the time of ordinary input.
-type class struct {
-	name  string
-	limit float64
-}
-
-var (
-	rareValues  = &class{"rare values", 8}
-	zeros       = &class{"zeros", 1.25}
-	padding     = &class{"ones or padding, less reading the mask", 1.3}
-	holes       = &class{"holes", 4}
-	fewChannels = &class{"Dim 2 to 15, over 1 or 16", 3}
-	oneStep     = &class{"one step of many items, over channels", 3}
-	wholeBatch  = &class{"a batch, over a loop of calls", 1.05}
-
-	classes = []*class{rareValues, zeros, padding, holes, fewChannels, oneStep, wholeBatch}
-)
-
-// call is a kernel bound to its input.
-type call struct {
-	run      func()
-	elements int
-}
-
-// trial compares the time of an element in one call with that in the slowest of some ordinary calls.
+// trial compares a kernel with its plain loop on one input. It holds no data between timings.
 type trial struct {
-	class     *class
-	input     string
-	bind      func() (subject call, ordinary []call) // called anew for each timing, so that no trial holds memory
-	allowance float64                                // nanoseconds of the subject that do not count
+	workload.Case
+	path    string
+	threads int
 
-	nanoseconds, ratio float64
-	measured           bool
+	nanoseconds, speedUp float64
+	measured             bool
 }
 
-func (t *trial) isPastLimit() bool { return t.ratio > t.class.limit }
-
-// glance takes the ratio from a few calls.
-func (t *trial) glance() { t.time(3, 300*time.Microsecond) }
+// glance takes the speed-up from a few calls. It reports whether the case has a plain loop.
+func (t *trial) glance(goal float64) bool { return t.time(4, 2*time.Millisecond, 2*goal) }
 
 // measure takes it from enough calls to trust.
 func (t *trial) measure() {
-	t.time(40, 10*time.Millisecond)
+	t.time(50, 20*time.Millisecond, math.Inf(1))
 	t.measured = true
 }
 
-// time runs the calls in turn, for so many rounds or so long, and keeps the least time of each: noise only adds.
-func (t *trial) time(rounds int, budget time.Duration) {
-	subject, ordinary := t.bind()
-	calls := append([]call{subject}, ordinary...)
-	least := make([]float64, len(calls))
-	for i := range least {
-		least[i] = math.Inf(1)
+// time runs the two in turn and keeps the least time of each, since noise only adds.
+// It stops after so many rounds, after so long, or once the speed-up is ample.
+func (t *trial) time(rounds int, budget time.Duration, ample float64) bool {
+	const valuesInTurn = 1 << 14 // enough for the clock
+	job := workload.NewUncheckedJob(t.Case)
+	ours, plain := job.OnPath(t.path, t.threads), job.Plain()
+	if plain == nil {
+		return false
 	}
-	for round, spent := 0, time.Duration(0); round < rounds && spent < budget; round++ {
-		for i, c := range calls {
-			took := timing.Of(func() {}, c.run)(1)
-			least[i], spent = min(least[i], float64(took)), spent+took
+	calls := max(1, valuesInTurn/t.Elements())
+	ourLeast, plainLeast := time.Hour, time.Hour
+	for start := time.Now(); rounds > 0; rounds-- {
+		ourLeast, plainLeast = min(ourLeast, ours.Timer(calls)), min(plainLeast, plain.Timer(calls))
+		t.nanoseconds, t.speedUp = float64(ourLeast)/float64(calls), float64(plainLeast)/float64(max(1, ourLeast))
+		if t.speedUp > ample || time.Since(start) > budget {
+			break
 		}
 	}
-	slowest := 0.0
-	for i, c := range ordinary {
-		slowest = max(slowest, least[1+i]/float64(c.elements))
+	return true
+}
+
+// group is the trials of one kernel in one precision.
+type group []*trial
+
+// sort puts the worst first.
+func (g group) sort() {
+	slices.SortFunc(g, func(a, b *trial) int { return cmp.Compare(a.speedUp, b.speedUp) })
+}
+
+// below is the trials of a sorted group that miss the goal.
+func (g group) below(goal float64) group {
+	if i := slices.IndexFunc(g, func(t *trial) bool { return t.speedUp >= goal }); i >= 0 {
+		return g[:i]
 	}
-	t.nanoseconds = least[0]
-	t.ratio = max(0, least[0]-t.allowance) / float64(subject.elements) / slowest
+	return g
+}
+
+// rank sorts the group. A glance can be unlucky, so it measures the worst few that miss the goal, until those stay the same.
+func (g group) rank(top int, goal float64) {
+	for {
+		g.sort()
+		i := slices.IndexFunc(g.below(goal), func(t *trial) bool { return !t.measured })
+		if i < 0 || i >= top {
+			return
+		}
+		g[i].measure()
+	}
 }

@@ -1,4 +1,4 @@
-// Package draw makes the kinds of values and masks on which the fuzzer checks the kernels and bench/cliffs times them.
+// Package draw makes the kinds of values and masks on which the fuzzer checks the kernels.
 // A seed gives the same draws on every machine.
 package draw
 

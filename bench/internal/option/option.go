@@ -30,6 +30,15 @@ func List[T any](flags *flag.FlagSet, name, usage string, parse func(string) (T,
 	return &values
 }
 
+// One defines a flag that takes one value.
+func One[T any](flags *flag.FlagSet, p *T, name string, value T, usage string, parse func(string) (T, error)) {
+	*p = value
+	flags.Func(name, fmt.Sprintf("%s (default %v)", usage, value), func(text string) (err error) {
+		*p, err = parse(text)
+		return err
+	})
+}
+
 // Path reads the name of a path that this machine has.
 func Path(name string) (string, error) {
 	if !slices.Contains(kernels.Paths(), name) {
@@ -60,13 +69,11 @@ func Within(low, high float64) func(string) (float64, error) {
 	}
 }
 
-// Duration defines a flag that takes a time above 0.
-func Duration(flags *flag.FlagSet, d *time.Duration, name string, value time.Duration, usage string) {
-	*d = value
-	flags.Func(name, fmt.Sprintf("`time` %s (default %v)", usage, value), func(text string) (err error) {
-		if *d, err = time.ParseDuration(text); err != nil || *d <= 0 {
-			return errors.New("want a time above 0, such as 80ms")
-		}
-		return nil
-	})
+// Duration reads a time above 0.
+func Duration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, errors.New("want a time above 0, such as 80ms")
+	}
+	return d, nil
 }

@@ -16,11 +16,16 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
+// CPU names this machine's processor.
+func CPU() string {
+	return fmt.Sprintf("%s (family %d, model %d)", cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model)
+}
+
 // Machine describes this machine, in the configuration lines of Go's benchmark format.
 func Machine(w io.Writer) error {
 	cpu := cpuid.CPU
 	fmt.Fprintf(w, "goos: %s\ngoarch: %s\npkg: github.com/wavg/wavg/bench\n", runtime.GOOS, runtime.GOARCH)
-	fmt.Fprintf(w, "cpu: %s (family %d, model %d)\ncores: %d\n", cpu.BrandName, cpu.Family, cpu.Model, runtime.NumCPU())
+	fmt.Fprintf(w, "cpu: %s\ncores: %d\n", CPU(), runtime.NumCPU())
 	fmt.Fprintf(w, "caches: L1d %s, L2 %s, L3 %s\n", size(cpu.Cache.L1D), size(cpu.Cache.L2), size(cpu.Cache.L3))
 	_, err := fmt.Fprintf(w, "paths: %s\ngo: %s\n\n", strings.Join(kernels.Paths(), ", "), runtime.Version())
 	return err
@@ -36,7 +41,7 @@ func size(bytes int) string {
 // Benchmark writes one result in Go's benchmark format. People keep these lines: names and units must stay as they are.
 func Benchmark(w io.Writer, c *workload.Contender) error {
 	_, err := fmt.Fprintf(w, "Benchmark%s/%s/threads=%d/path=%s\t%d\t%.1f ns/op\t%.4g ns/elem\t%.2g error\n",
-		c.Job.Kernel.Name, strings.Join(c.Job.Settings(), "/"), c.Threads, strings.ReplaceAll(c.Name, " ", "_"),
+		c.Case.Kernel.Name, strings.Join(c.Case.Description(), "/"), c.Threads, strings.ReplaceAll(c.Name, " ", "_"),
 		c.Calls, c.Nanoseconds, c.PerElement(), c.Error)
 	return err
 }
@@ -68,6 +73,22 @@ func Figure(x float64) string {
 
 // Ratio writes a speed-up.
 func Ratio(x float64) string { return Figure(x) + "×" }
+
+// Share writes how near a contender comes to a limit, which may be nil.
+func Share(c, limit *workload.Contender) string {
+	if limit == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%%", 100*limit.Nanoseconds/c.Nanoseconds)
+}
+
+// SpeedUp writes a contender's speed-up over another, which may be nil.
+func SpeedUp(c, other *workload.Contender) string {
+	if other == nil {
+		return ""
+	}
+	return Ratio(other.Nanoseconds / c.Nanoseconds)
+}
 
 // Error writes a contender's error.
 func Error(c *workload.Contender) string {

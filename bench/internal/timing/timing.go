@@ -28,7 +28,11 @@ func Of(prepare, run func()) Timer {
 type Result struct {
 	Calls       int
 	Nanoseconds float64 // the median time of a call
+	Spread      float64 // the time of a slow turn over that of a fast one: the upper quartile over the lowest decile
 }
+
+// Unsteady reports whether the turns disagree too much to trust their median, as they do on a busy machine.
+func (r Result) Unsteady() bool { return r.Spread > 1.5 }
 
 const (
 	sampleTime   = time.Millisecond
@@ -64,7 +68,7 @@ func Interleave(each time.Duration, timers []Timer) []Result {
 	results := make([]Result, len(timers))
 	for i, s := range samples {
 		slices.Sort(s)
-		results[i] = Result{Calls: len(s) * calls[i], Nanoseconds: s[len(s)/2]}
+		results[i] = Result{Calls: len(s) * calls[i], Nanoseconds: s[len(s)/2], Spread: s[(len(s)-1)*3/4] / s[len(s)/10]}
 	}
 	return results
 }

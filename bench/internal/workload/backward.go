@@ -5,13 +5,13 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
-// Attended is the batch on which gradients are timed.
-var Attended = Sequences(8, 128, 384)
+// attended is the batch on which gradients are timed.
+var attended = Sequences(8, 128, 384)
 
 // backwardKernels time the forward pass and then every gradient, as a step of training does and as a framework
 // with a tape must. Their result is the gradient by the values.
 func backwardKernels() []*Kernel {
-	shapes, traffic := []Shape{Attended, ShortRows}, Traffic{Read: 1, Written: 1}
+	shapes, traffic := []Shape{attended, shortRows}, Traffic{Read: 1, Written: 1}
 	return []*Kernel{
 		{
 			Name: "WeightedMeanBackward", Shapes: shapes, Traffic: traffic, traits: withDy | weighted,
@@ -65,7 +65,7 @@ func backwardKernels() []*Kernel {
 		},
 		{
 			Name: "NormalizeBackward", Shapes: []Shape{Sequences(1, 128, 384)}, Traffic: Traffic{Read: 2, Written: 1},
-			traits: withDy | takesNoMask | needsChannels,
+			traits: withDy | takesSlices | needsChannels,
 			Call: func(d *Input) func() {
 				return func() {
 					kernels.Normalize(d.Out, d.X, d.Dim)

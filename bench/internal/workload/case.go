@@ -49,103 +49,147 @@ func ParseShape(text string) (Shape, error) {
 	return Shape{sizes[0], sizes[1], sizes[2]}, nil
 }
 
-// Masking is the pattern of a mask. All but Lengths and Packed are given as an int64 for each position.
-type Masking string
-
-// The patterns.
-const (
-	Unmasked Masking = ""
-	Ones     Masking = "ones"    // a mask that keeps everything
-	Padded   Masking = "padded"  // each item ends in padding, a quarter of it on average
-	Lengths  Masking = "lengths" // the same padding, given as each item's length
-	Holes    Masking = "holes"   // a quarter of the positions are dropped at random
-	Packed   Masking = "packed"  // the padded items without their padding, end to end, given with Offsets
-)
-
-// ParseMasking reads a pattern's name, or "none".
-func ParseMasking(text string) (Masking, error) {
-	if text == "none" {
-		return Unmasked, nil
-	}
-	if m := Masking(text); slices.Contains([]Masking{Ones, Padded, Lengths, Holes, Packed}, m) {
-		return m, nil
-	}
-	return "", fmt.Errorf("unknown mask %q; the masks are none, ones, padded, lengths, holes, packed", text)
-}
-
-// Case is a kernel with one choice of input.
+// Case is a kernel with one choice of input. [Settings] describes the fields.
 type Case struct {
 	Kernel *Kernel `json:"-"`
 	Shape
-	P           float64 // the exponent of a power mean
+	P           float64
 	Temperature float64
 	Window      int
 	Mask        Masking
-	Zeros       float64 // the share of the values that are zero, as after a ReLU
-	Centred     bool    // the values have mean 0, not 0.5
-	Offset      int     // how many elements each slice starts past its allocation
+	Zeros       float64
+	Offset      int
 	Type        Stored
-	TableRows   int // above 0, each item is a bag of Len ids in a table of so many rows
+	TableRows   int
+	Block       int
+	Stride      int
+	Heads       int
+	Values      Content
+}
+
+// Cases reads a case from each line of a list in the source, as [Case.String] writes them.
+func Cases(list string) (cases []Case) {
+	for line := range strings.Lines(strings.TrimSpace(list)) {
+		name, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if name == "" {
+			continue
+		}
+		k, err := Find(name)
+		if err != nil {
+			panic(err)
+		}
+		cases = append(cases, k.parse(rest))
+	}
+	return cases
+}
+
+// parse reads a shape and then any settings, from text in the source.
+func (k *Kernel) parse(text string) Case {
+	shapeText, settings, _ := strings.Cut(text, " ")
+	shape, err := ParseShape(shapeText)
+	if err != nil {
+		panic(err)
+	}
+	return k.On(shape).With(settings)
+}
+
+// With changes settings, which the source gives as in "mask=holes type=int8".
+func (c Case) With(settings string) Case {
+	for field := range strings.FieldsSeq(settings) {
+		name, text, _ := strings.Cut(field, "=")
+		i := slices.IndexFunc(Settings, func(s Setting) bool { return s.Name == name })
+		if i < 0 {
+			panic("unknown setting " + name)
+		}
+		change, err := Settings[i].Parse(text)
+		if err != nil {
+			panic(err)
+		}
+		change(&c)
+	}
+	return c.Canonical()
 }
 
 // Canonical clears the settings that the kernel ignores, so that cases that do the same work are equal.
 func (c Case) Canonical() Case {
-	if !c.Kernel.is(powered) {
+	k := c.Kernel
+	if !k.is(powered) {
 		c.P = 0
 	}
-	if !c.Kernel.is(tempered) {
+	if !k.is(tempered) {
 		c.Temperature = 0
 	}
-	if !c.Kernel.is(windowed) {
+	if !k.is(windowed) {
 		c.Window = 0
 	}
-	if !c.Kernel.Masks() {
-		c.Mask = Unmasked
+	if !k.is(withQueries) {
+		c.Heads = 0
 	}
-	if !c.Kernel.Masks() && !c.Kernel.is(takesValues) {
+	if k.is(takesSlices) {
+		c.Mask, c.TableRows, c.Stride = Unmasked, 0, 0
+	}
+	if k.is(takesSlices) && !k.is(takesValues) && c.Type != Float64 {
 		c.Type = Float32
 	}
-	if !c.Kernel.Masks() {
-		c.TableRows = 0
+	if c.Type != Int8 && !k.is(quantising) {
+		c.Block = 0
 	}
-	if c.Mask == Packed && (!c.Kernel.is(pooled) || c.Kernel.is(withVariances)) {
+	if c.Stride == c.Dim {
+		c.Stride = 0
+	}
+	if c.Mask == Packed && (!k.is(pooled) || k.is(withVariances)) {
 		c.Mask = Lengths
 	}
 	return c
 }
 
-// Check explains why the kernel does not accept the case's exponent or temperature, or returns nil.
+// Check explains why the case cannot run, or returns nil.
 func (c Case) Check() error {
+	const mostSearched = 4096
 	switch k := c.Kernel; {
+	case c.Type == Float64 && k.call64 == nil:
+		return fmt.Errorf("%s is not in kernels/f64", k.Name)
+	case c.Dim < 2 && k.is(needsChannels):
+		return fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, c.Shape)
+	case c.Elements() > mostSearched && k.is(searching):
+		return fmt.Errorf("%s needs a shape of at most %d values, not %v", k.Name, mostSearched, c.Shape)
 	case k.is(withDy) && k.is(powered) && (c.P == 0 || math.IsInf(c.P, 0)):
 		return fmt.Errorf("%s needs a p that is finite and not 0, not %g", k.Name, c.P)
 	case k.is(withDy) && k.is(tempered) && (c.Temperature == 0 || math.IsInf(c.Temperature, 0)):
 		return fmt.Errorf("%s needs a temperature that is finite and above 0, not %g", k.Name, c.Temperature)
+	case c.Stride != 0 && c.Stride < c.Dim:
+		return fmt.Errorf("a stride of %d does not hold the channels of %v", c.Stride, c.Shape)
+	case c.Block != 0 && c.vectorSize()%c.Block != 0:
+		return fmt.Errorf("blocks of %d do not divide vectors of %d values", c.Block, c.vectorSize())
+	case c.Values != Ordinary && c.Values != Centred && !c.Type.isFloat():
+		return fmt.Errorf("%s values need the type float32 or float64", c.Values)
 	}
 	return nil
 }
 
-// Settings lists the shape and whatever else is set, as key=value.
-func (c Case) Settings() []string {
-	settings := []string{"shape=" + c.Shape.String()}
-	add := func(set bool, format string, value any) {
-		if set {
-			settings = append(settings, fmt.Sprintf(format, value))
+// width is the number of values that are stored for a position.
+func (c Case) width() int { return max(c.Dim, c.Stride) }
+
+// vectorSize is the most int8 values that share a scale: those of a position, or a whole row of one channel.
+func (c Case) vectorSize() int {
+	if c.width() == 1 && c.TableRows == 0 && c.Mask != Packed {
+		return c.Len
+	}
+	return c.width()
+}
+
+// Description lists the shape and whatever else is set, as key=value.
+func (c Case) Description() []string {
+	description := []string{"shape=" + c.Shape.String()}
+	for _, s := range Settings {
+		if value, shown := s.value(c); shown {
+			description = append(description, fmt.Sprintf("%s=%v", s.Name, value))
 		}
 	}
-	add(c.Kernel.is(powered), "p=%g", c.P)
-	add(c.Kernel.is(tempered) && c.Temperature != 1, "temperature=%g", c.Temperature)
-	add(c.Kernel.is(windowed), "window=%d", c.Window)
-	add(c.Mask != Unmasked, "mask=%s", c.Mask)
-	add(c.Zeros != 0, "zeros=%g", c.Zeros)
-	add(c.Centred, "centred=%t", c.Centred)
-	add(c.Offset != 0, "offset=%d", c.Offset)
-	add(c.Type != Float32, "type=%s", c.Type)
-	add(c.TableRows != 0, "table=%d", c.TableRows)
-	return settings
+	return description
 }
 
 // String names the case in a table.
 func (c Case) String() string {
-	return c.Kernel.Name + " " + strings.TrimPrefix(strings.Join(c.Settings(), " "), "shape=")
+	return c.Kernel.Name + " " + strings.TrimPrefix(strings.Join(c.Description(), " "), "shape=")
 }

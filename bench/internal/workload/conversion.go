@@ -11,8 +11,8 @@ func conversionKernels() []*Kernel {
 	shape := Sequences(1, 256, 256)
 	return []*Kernel{
 		{
-			Name: "Widen", Traffic: Traffic{Read: 1, Written: 1}, traits: takesNoMask | takesValues,
-			Further: []Case{{Shape: shape, Type: Float16}, {Shape: shape, Type: BFloat16}, {Shape: shape, Type: Int8}},
+			Name: "Widen", Traffic: Traffic{Read: 1, Written: 1}, traits: takesSlices | takesValues,
+			Further: []string{"1x256x256 type=float16", "1x256x256 type=bfloat16", "1x256x256 type=int8"},
 			Call: func(d *Input) func() {
 				values := d.Stored.values()
 				return func() { kernels.Widen(d.Out, values) }
@@ -20,17 +20,17 @@ func conversionKernels() []*Kernel {
 			Plain:     func(d *Input) func() { return func() { d.Stored.plainWiden(d.Out, 0) } },
 			reference: func(d *wide) { copy(d.Out, d.X) },
 		},
-		narrowing("ToFloat16", Float16, shape, kernels.ToFloat16, generic.ToFloat16, plainToFloat16),
-		narrowing("ToBFloat16", BFloat16, shape, kernels.ToBFloat16, generic.ToBFloat16, plainToBFloat16),
+		toHalves("ToFloat16", Float16, shape, kernels.ToFloat16, generic.ToFloat16, plainToFloat16),
+		toHalves("ToBFloat16", BFloat16, shape, kernels.ToBFloat16, generic.ToBFloat16, plainToBFloat16),
 	}
 }
 
 type narrower func(dst []uint16, x []float32) []uint16
 
 // Narrowing binds a function that writes 16-bit values. Only its first call widens them into Out, to be checked.
-func Narrowing(to Stored, narrow narrower) Binder {
+func Narrowing(to Stored, narrow narrower) Binder[float32] {
 	return func(d *Input) func() {
-		result, unread := Storage{Type: to, Halves: make([]uint16, len(d.X))}, d.Out
+		result, unread := Storage[float32]{Type: to, Halves: make([]uint16, len(d.X))}, d.Out
 		return func() {
 			narrow(result.Halves, d.X)
 			result.plainWiden(unread, 0)
@@ -39,13 +39,13 @@ func Narrowing(to Stored, narrow narrower) Binder {
 	}
 }
 
-func narrowing(name string, to Stored, shape Shape, fast, exact, plain narrower) *Kernel {
+func toHalves(name string, to Stored, shape Shape, fast, exact, plain narrower) *Kernel {
 	return &Kernel{
-		Name: name, Shapes: []Shape{shape}, Traffic: Traffic{Read: 1, Written: 1}, traits: takesNoMask,
+		Name: name, Shapes: []Shape{shape}, Traffic: Traffic{Read: 1, Written: 1}, traits: takesSlices | narrowing,
 		Call: Narrowing(to, fast), Plain: Narrowing(to, plain),
 		reference: func(d *wide) {
 			x := convert(make([]float32, len(d.X)), d.X)
-			result := Storage{Type: to, Halves: exact(nil, x)}
+			result := Storage[float32]{Type: to, Halves: exact(nil, x)}
 			result.plainWiden(x, 0)
 			convert(d.Out, x)
 		},
@@ -53,29 +53,6 @@ func narrowing(name string, to Stored, shape Shape, fast, exact, plain narrower)
 }
 
 // The plain conversions handle finite values that fit, which is all that the cases hold.
-
-// plainWiden fills dst with the values from start on.
-func (s *Storage) plainWiden(dst []float32, start int) {
-	switch s.Type {
-	case Float32:
-		copy(dst, s.Floats[start:])
-	case Float16:
-		for i, h := range s.Halves[start:][:len(dst)] {
-			dst[i] = math.Float32frombits(uint32(h&0x8000)<<16|uint32(h&0x7fff)<<13) * 0x1p112
-		}
-	case BFloat16:
-		for i, h := range s.Halves[start:][:len(dst)] {
-			dst[i] = math.Float32frombits(uint32(h) << 16)
-		}
-	case Int8:
-		for ; len(dst) > 0; dst, start = dst[s.block:], start+s.block {
-			scale := s.Scales[start/s.block]
-			for i, q := range s.Quants[start:][:s.block] {
-				dst[i] = float32(q) * scale
-			}
-		}
-	}
-}
 
 func plainToFloat16(dst []uint16, x []float32) []uint16 {
 	for i, v := range x {
@@ -94,6 +71,28 @@ func plainToBFloat16(dst []uint16, x []float32) []uint16 {
 	for i, v := range x {
 		bits := math.Float32bits(v)
 		dst[i] = uint16((bits + 0x7fff + bits>>16&1) >> 16)
+	}
+	return dst
+}
+
+func plainToInt8(dst []int8, scales, x []float32) []int8 {
+	size := len(x) / len(scales)
+	for b := range scales {
+		x, dst := x[b*size:][:size], dst[b*size:][:size]
+		var top float32
+		for _, v := range x {
+			if magnitude := math.Float32frombits(math.Float32bits(v) &^ (1 << 31)); magnitude > top {
+				top = magnitude
+			}
+		}
+		scale := top / math.MaxInt8
+		if scales[b] = scale; scale == 0 {
+			clear(dst)
+			continue
+		}
+		for i, v := range x {
+			dst[i] = int8(math.RoundToEven(float64(v / scale)))
+		}
 	}
 	return dst
 }

@@ -9,7 +9,8 @@ import (
 
 // The coefficients of every case.
 const (
-	Decay       = 0.999 // of the training state; above it a Shadow compensates, which is another job
+	Decay       = 0.999  // of the training state
+	SlowDecay   = 0.9999 // of a Shadow that compensates
 	SeriesDecay = 0.9
 	HalfLife    = 5e9  // of TimedEMA, in nanoseconds
 	Step        = 1000 // of Debias, MeanUpdate and AdamStep
@@ -22,10 +23,10 @@ const (
 )
 
 // Data is the input and output of a case. The values depend on the case alone, not on F.
-type Data[F generic.Float] struct {
+type Data[F Float] struct {
 	Case
 	Batch   generic.Batch[F]
-	X       []F     // Batch.Data
+	X       []F     // Count×Len positions, of Stride values if that is set
 	Keep    []int64 // Batch.Mask, position by position; nil for none
 	Weights []F     // Count×Len and positive: weights or scores
 	Times   []int64 // Count×Len: Unix nanoseconds, about a second apart
@@ -36,42 +37,43 @@ type Data[F generic.Float] struct {
 	Table      []F // of GatherMean, or of a case with TableRows
 	IDs        []int32
 	W, Bias, V []F // of Attention
+	Queries    []F // of QueryPool: Heads×Dim
 	Dy         []F // of a backward function: the gradient by the forward result
 
-	Stored  Storage // Table if there is one, or else X, in the case's Type
-	Offsets []int32 // where the items of a packed batch or of bags start
+	Stored  Storage[F] // Table if there is one, or else X, in the case's Type
+	Offsets []int32    // where the items of a packed batch or of bags start
 
-	start []F // Out before the first call
+	start      []F // Out before the first call
+	maskMemory byteRange
 }
 
-// Input is the data that contenders run on.
+// Input is the data of a float32 case.
 type Input = Data[float32]
 
-func newData[F generic.Float](c Case) *Data[F] {
+// newData draws the data, with a Batch of plain values.
+func newData[F Float](c Case) *Data[F] {
 	random := rand.New(rand.NewPCG(1, 2))
 	blank := func(n int) []F { return make([]F, c.Offset+n)[c.Offset:] }
-	uniform := func(n int, low, high float32) []F {
+	uniform := func(n int, low, high float64) []F {
 		values := blank(n)
 		for i := range values {
-			values[i] = F(low + (high-low)*random.Float32())
+			values[i] = F(c.round(low + (high-low)*random.Float64()))
 		}
 		return values
 	}
 
 	k, positions := c.Kernel, c.Count*c.Len
-	d := &Data[F]{Case: c, Out: blank(k.outputs(c.Shape))}
-	values := c.Elements()
+	d := &Data[F]{Case: c, Out: blank(c.outputs())}
+	values := positions * c.width()
 	if c.TableRows > 0 {
-		values = c.TableRows * c.Dim
+		values = c.TableRows * c.width()
 	}
-	switch {
-	case k.is(powered):
+	if k.is(powered) {
 		d.X = uniform(values, 0.05, 4)
-	case c.Centred:
-		d.X = uniform(values, -1.5, 1.5)
-	default:
+	} else {
 		d.X = uniform(values, -1, 2)
 	}
+	reshape(d.X, c)
 	if k.is(weighted) {
 		d.Weights = uniform(positions, 0.1, 4)
 	}
@@ -81,13 +83,14 @@ func newData[F generic.Float](c Case) *Data[F] {
 			d.State = append(d.State, blank(len(d.Out)))
 		}
 	}
+	spread := 1 / math.Sqrt(float64(c.Dim)) // of weights whose product with a position is near 1
 	switch {
 	case k.is(timed):
 		for now := int64(1.7e18); len(d.Times) < positions; now += random.Int64N(2e9) {
 			d.Times = append(d.Times, now)
 		}
 	case k.is(searching) && c.TableRows == 0:
-		addTrendAndSeason(d.X, c.Shape)
+		addTrendAndSeason(d.X, Shape{c.Count, c.Len, c.width()})
 	case k.is(withVariances):
 		d.Variances = uniform(c.Elements(), 0.1, 4)
 	case k.is(withTable):
@@ -95,11 +98,12 @@ func newData[F generic.Float](c Case) *Data[F] {
 		for range positions {
 			d.IDs = append(d.IDs, random.Int32N(tableRows))
 		}
+	case k.is(withQueries):
+		d.Queries = uniform(c.Heads*c.Dim, -spread, spread)
 	case k.is(withLayer):
-		spread := float32(1 / math.Sqrt(float64(c.Dim)))
 		d.W, d.Bias, d.V = uniform(Hidden*c.Dim, -spread, spread), uniform(Hidden, -0.1, 0.1), uniform(Hidden, -0.2, 0.2)
 	}
-	if k.is(withDy) && k.Masks() {
+	if k.is(withDy) && !k.is(takesSlices) {
 		d.Dy = uniform(c.Count*c.Dim, -1, 1)
 	} else if k.is(withDy) {
 		d.Dy = uniform(c.Elements(), -1, 1)
@@ -113,44 +117,18 @@ func newData[F generic.Float](c Case) *Data[F] {
 	}
 	d.Stored = store(c, d.X)
 	if c.TableRows > 0 {
-		d.Table, d.X = d.X, blank(c.Elements())
-		for _, row := range Split(d.X, c.Dim) {
+		d.Table, d.X = d.X, blank(positions*c.width())
+		for _, row := range Split(d.X, c.width()) {
 			id := random.IntN(c.TableRows)
 			d.IDs = append(d.IDs, int32(id))
-			copy(row, d.Table[id*c.Dim:])
+			copy(row, d.Table[id*c.width():])
 		}
 	}
 	d.Keep = newKeep(c, random)
-	d.Batch = generic.Sequences(d.X, c.Count, c.Len, c.Dim).Masked(generic.MaskOf(d.Keep))
-	if c.Mask == Lengths {
-		lengths := make([]int, c.Count)
-		for item := range lengths {
-			lengths[item] = d.Batch.Kept(item)
-		}
-		d.Batch.Mask = generic.Lengths(lengths)
-	}
+	d.Batch = d.narrowed(generic.Sequences(d.X, c.Count, c.Len, c.width()))
+	d.Batch.Mask, d.maskMemory = d.newMask()
 	d.Reset()
 	return d
-}
-
-// newKeep draws the mask. Every item keeps its first position.
-func newKeep(c Case, random *rand.Rand) []int64 {
-	if c.Mask == Unmasked {
-		return nil
-	}
-	keep := make([]int64, c.Count*c.Len)
-	for item := range c.Count {
-		length := c.Len
-		if c.Mask == Padded || c.Mask == Lengths || c.Mask == Packed {
-			length -= c.Len * (2*(item*31%c.Count) + 1) / (4 * c.Count)
-		}
-		for t := range length {
-			if t == 0 || c.Mask != Holes || random.IntN(4) > 0 {
-				keep[item*c.Len+t] = 1
-			}
-		}
-	}
-	return keep
 }
 
 // Reset puts the state that kernels update in place back to its start.
@@ -162,7 +140,7 @@ func (d *Data[F]) Reset() {
 }
 
 // Split cuts x into runs of n values.
-func Split[F generic.Float](x []F, n int) [][]F {
+func Split[F Float](x []F, n int) [][]F {
 	runs := make([][]F, len(x)/n)
 	for i := range runs {
 		runs[i] = x[i*n:][:n]

@@ -1,23 +1,37 @@
 package workload
 
-// Item is one item of a batch, with its part of the output.
-type Item struct {
-	Index, Len, Dim int
-	Out, X, Weights []float32
-	Keep            []int64
+import "cmp"
 
-	ids []int32 // if not nil, X is the table that they name rows of
+// Item is one item of a batch, with its part of the output.
+type Item[F Float] struct {
+	Index, Len, Dim int
+	Out, X, Weights []F
+	Keep            []int64
+	Coldness        F // 1 over the temperature
+
+	stride int     // from one position of X to the next
+	ids    []int32 // if not nil, X is the table that they name rows of
 }
 
 // Keeps reports whether the mask keeps position t.
-func (it *Item) Keeps(t int) bool { return it.Keep == nil || it.Keep[t] != 0 }
+func (it *Item[F]) Keeps(t int) bool { return it.Keep == nil || it.Keep[t] != 0 }
 
 // Row is the Dim values at position t.
-func (it *Item) Row(t int) []float32 {
+func (it *Item[F]) Row(t int) []F {
 	if it.ids != nil {
 		t = int(it.ids[t])
 	}
-	return it.X[t*it.Dim:][:it.Dim]
+	return it.X[t*it.stride:][:it.Dim]
+}
+
+// Stride is the distance in X from one position to the next.
+func (it *Item[F]) Stride() int { return it.stride }
+
+func (it *Item[F]) weight(t int) F {
+	if it.Weights == nil {
+		return 1
+	}
+	return it.Weights[t]
 }
 
 // span is the positions of an item, masked or not.
@@ -29,22 +43,26 @@ func (d *Data[F]) span(item int) (start, end int) {
 }
 
 // EachItem returns a function that calls do on every item.
-// As a user's code would have to, that function first converts an item that is not stored as float32.
-func EachItem(d *Input, do func(*Item)) func() { return EachWidened(d, d.Stored.plainWiden, do) }
+// As a user's code would have to, that function first copies an item that do cannot read where it lies.
+func EachItem[F Float](d *Data[F], do func(*Item[F])) func() {
+	return EachWidened(d, d.Stored.plainWiden, do)
+}
 
 // Widener fills dst with the stored values from start on.
-type Widener func(dst []float32, start int)
+type Widener[F Float] func(dst []F, start int)
 
 // EachWidened is EachItem with another conversion.
-func EachWidened(d *Input, widen Widener, do func(*Item)) func() {
-	inPlace := d.Type == Float32 && (d.TableRows == 0 || d.Kernel.is(byRows) && d.Dim > 1)
-	items, out, converted := make([]Item, d.Count), Split(d.Out, len(d.Out)/d.Count), []float32(nil)
+func EachWidened[F Float](d *Data[F], widen Widener[F], do func(*Item[F])) func() {
+	dense := d.TableRows == 0 && d.Stride == 0
+	inPlace := d.Type.isFloat() && (dense || d.Kernel.is(byRows) && d.Dim > 1)
+	items, out, copied, width := make([]Item[F], d.Count), Split(d.Out, len(d.Out)/d.Count), []F(nil), d.width()
 	if !inPlace {
-		converted = make([]float32, d.Len*d.Dim)
+		copied = make([]F, d.Len*d.Dim)
 	}
 	for i := range items {
 		start, end := d.span(i)
-		it := Item{Index: i, Len: end - start, Dim: d.Dim, Out: out[i], X: d.X[start*d.Dim : end*d.Dim]}
+		it := Item[F]{Index: i, Len: end - start, Dim: d.Dim, Out: out[i], X: d.X[start*width : end*width], stride: width}
+		it.Coldness = F(1 / cmp.Or(d.Temperature, 1))
 		if d.Weights != nil {
 			it.Weights = d.Weights[start:end]
 		}
@@ -52,7 +70,7 @@ func EachWidened(d *Input, widen Widener, do func(*Item)) func() {
 			it.Keep = d.Keep[start:end]
 		}
 		if !inPlace {
-			it.X = converted[:len(it.X)]
+			it.X, it.stride = copied[:it.Len*it.Dim], it.Dim
 		} else if d.TableRows > 0 {
 			it.X, it.ids = d.Table, d.IDs[start:end]
 		}
@@ -61,23 +79,35 @@ func EachWidened(d *Input, widen Widener, do func(*Item)) func() {
 	return func() {
 		for i := range items {
 			if !inPlace {
-				convertItem(d, widen, &items[i])
+				d.copyItem(widen, &items[i])
 			}
 			do(&items[i])
 		}
 	}
 }
 
-func convertItem(d *Input, widen Widener, it *Item) {
+func (d *Data[F]) copyItem(widen Widener[F], it *Item[F]) {
 	start, end := d.span(it.Index)
-	if d.TableRows == 0 {
-		widen(it.X, start*d.Dim)
-		return
-	}
-	for t, id := range d.IDs[start:end] {
-		widen(it.Row(t), int(id)*d.Dim)
+	width := max(d.Dim, d.Stride)
+	switch {
+	case d.TableRows > 0:
+		for t, id := range d.IDs[start:end] {
+			widen(it.Row(t), int(id)*width)
+		}
+	case d.Stride == 0:
+		widen(it.X, start*width)
+	case d.Dim == 1 && d.Type.isFloat():
+		for t := range it.X {
+			it.X[t] = d.X[(start+t)*width]
+		}
+	default:
+		for t := range it.Len {
+			widen(it.Row(t), (start+t)*width)
+		}
 	}
 }
 
 // PerItem is the Binder of a loop that needs no scratch.
-func PerItem(do func(*Item)) Binder { return func(d *Input) func() { return EachItem(d, do) } }
+func PerItem[F Float](do func(*Item[F])) Binder[F] {
+	return func(d *Data[F]) func() { return EachItem(d, do) }
+}

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/wavg/wavg/bench/internal/limit"
 	"github.com/wavg/wavg/bench/internal/timing"
@@ -9,61 +10,77 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// streamFor is the loop that has some traffic, or nil.
-func streamFor(path isa.Path, traffic Traffic) func(*loop.Stream) {
-	loops := limit.On(path)
-	return map[Traffic]func(*loop.Stream){
-		{Read: 1, Written: 1}: loops.StreamCopy,
-		{Read: 1, Updated: 1}: loops.StreamUpdate,
-		{Read: 1, Updated: 2}: loops.StreamUpdate2,
-		{Read: 1, Updated: 3}: loops.StreamUpdate3,
-	}[traffic]
-}
-
 const (
 	leastForLimit = 32 * loop.LimitStep // below this, the tail that the limit leaves out would show
 	roundsPerCall = 1024                // assembly cannot be preempted
 )
 
-// Limit enters a bare loop on one core: "FMA" does only the multiply-adds of Attention's matrix products,
-// and "stream" only moves the bytes of any other kernel. It is nil where there is none.
-func (j *Job) Limit() *Contender {
+// Limit implements [Job].
+func (j *JobIn[F]) Limit() *Contender {
 	path, traffic := isa.Supported()[0], j.Kernel.Traffic
-	if !path.SIMD() || j.Kernel.is(searching) {
+	name, timer := "stream", timing.Timer(nil)
+	switch {
+	case !path.SIMD() || j.Kernel.is(searching|narrowing):
+	case j.multiplyAdds() == 0 && traffic.Read > 0 && traffic == Traffic{Read: traffic.Read}:
+		timer = fastestRead(inputRanges(j.Data))
+	case j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones:
+	case j.multiplyAdds() > 0:
+		name, timer = "FMA", multiplying(path, int64(j.Elements())*int64(j.multiplyAdds()))
+	case j.Type.isFloat() && j.Stride == 0:
+		timer = j.streaming(path)
+	}
+	if timer == nil {
 		return nil
 	}
-	if traffic.Read > 0 && traffic == (Traffic{Read: traffic.Read}) && !j.Kernel.is(withLayer) {
-		return &Contender{Job: j, Name: "stream", Threads: 1, Timer: fastestRead(inputRanges(j.Input), isa.Supported()...)}
+	return &Contender{Case: j.Case, Name: name, Threads: 1, Timer: timer}
+}
+
+// multiplyAdds is their number for each element, or 0 where moving the bytes takes longer.
+func (c Case) multiplyAdds() int {
+	switch k := c.Kernel; {
+	case k.is(withLayer) && k.is(withDy):
+		return 4 * Hidden // the hidden layer in Pool and again in Backward, dx and dW
+	case k.is(withLayer):
+		return Hidden
+	case c.Heads >= 4:
+		return 2 * c.Heads // a score and a sum
 	}
-	if j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones {
-		return nil
-	}
-	if j.Kernel.is(withLayer) {
-		products := int64(1)
-		if j.Kernel.is(withDy) {
-			products = 4 // the hidden layer in Pool and again in Backward, dx and dW
+	return 0
+}
+
+// multiplying times a loop of n multiply-adds in float32.
+func multiplying(path isa.Path, n int64) timing.Timer {
+	rounds, args := int(n/(16*loop.PeakChains)), new(loop.Peak)
+	return timing.Of(func() {}, func() {
+		for done := 0; done < rounds; done += roundsPerCall {
+			args.Rounds = min(roundsPerCall, rounds-done)
+			limit.On(path).Peak(args)
 		}
-		rounds, args := int(products*int64(j.Elements())*Hidden/(16*loop.PeakChains)), new(loop.Peak)
-		return &Contender{Job: j, Name: "FMA", Threads: 1, Timer: timing.Of(j.Reset, func() {
-			for done := 0; done < rounds; done += roundsPerCall {
-				args.Rounds = min(roundsPerCall, rounds-done)
-				limit.On(path).Peak(args)
-			}
-		})}
-	}
-	stream := streamFor(path, traffic)
+	})
+}
+
+// streaming times a loop that has the kernel's traffic, or is nil if there is none.
+func (d *Data[F]) streaming(path isa.Path) timing.Timer {
+	loops := limit.On(path)
+	stream := map[Traffic]func(*loop.Stream){
+		{Read: 1, Written: 1}: loops.StreamCopy,
+		{Read: 1, Updated: 1}: loops.StreamUpdate,
+		{Read: 1, Updated: 2}: loops.StreamUpdate2,
+		{Read: 1, Updated: 3}: loops.StreamUpdate3,
+	}[d.Kernel.Traffic]
 	if stream == nil {
 		return nil
 	}
-	arrays := slices.DeleteFunc(append([][]float32{j.X, j.Out}, j.State...), func(a []float32) bool { return len(a) < len(j.X) })
-	rounds, args := j.Elements()/loop.LimitStep, new(loop.Stream)
-	return &Contender{Job: j, Name: "stream", Threads: 1, Timer: timing.Of(j.Reset, func() {
+	arrays := slices.Concat([][]F{d.X, d.Out}, d.State)
+	step := loop.LimitStep * 4 / d.Type.size() // the loop counts in float32, and only moves bits
+	rounds, args := d.Elements()/step, new(loop.Stream)
+	return timing.Of(d.Reset, func() {
 		for done := 0; done < rounds; done += roundsPerCall {
 			for i, array := range arrays {
-				args.Arrays[i] = &array[done*loop.LimitStep]
+				args.Arrays[i] = (*float32)(unsafe.Pointer(&array[done*step]))
 			}
 			args.Rounds = min(roundsPerCall, rounds-done)
 			stream(args)
 		}
-	})}
+	})
 }

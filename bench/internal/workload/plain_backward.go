@@ -3,9 +3,9 @@ package workload
 import "math"
 
 // eachBackward calls do on every item, with its dy and a copy of the item whose Out is room for its pooled result.
-func eachBackward(d *Input, do func(it, forward *Item, dy []float32)) func() {
-	y, forward := make([]float32, d.Dim), new(Item)
-	return EachItem(d, func(it *Item) {
+func eachBackward(d *Input, do func(it, forward *Item[float32], dy []float32)) func() {
+	y, forward := make([]float32, d.Dim), new(Item[float32])
+	return EachItem(d, func(it *Item[float32]) {
 		*forward = *it
 		forward.Out = y
 		do(it, forward, d.Dy[it.Index*d.Dim:][:d.Dim])
@@ -13,7 +13,7 @@ func eachBackward(d *Input, do func(it, forward *Item, dy []float32)) func() {
 }
 
 // throughMean writes the gradients of y, the mean by some weights: dx to it.Out, and dweights.
-func throughMean(it *Item, dweights, weights, y, dy []float32) {
+func throughMean(it *Item[float32], dweights, weights, y, dy []float32) {
 	var total float32
 	for t, w := range weights[:it.Len] {
 		if it.Keeps(t) {
@@ -37,16 +37,16 @@ func throughMean(it *Item, dweights, weights, y, dy []float32) {
 }
 
 // throughSoftmax is throughMean for weights that are the exponentials of scores.
-func throughSoftmax(it *Item, dscores, weights, y, dy []float32) {
+func throughSoftmax(it *Item[float32], dscores, weights, y, dy []float32) {
 	throughMean(it, dscores, weights, y, dy)
 	for t, w := range weights[:it.Len] {
-		dscores[t] *= w
+		dscores[t] *= w * it.Coldness
 	}
 }
 
 func plainWeightedMeanBackward(d *Input) func() {
 	dweights := make([]float32, d.Len)
-	return eachBackward(d, func(it, forward *Item, dy []float32) {
+	return eachBackward(d, func(it, forward *Item[float32], dy []float32) {
 		plainWeightedMean(forward, it.Weights)
 		throughMean(it, dweights, it.Weights, forward.Out, dy)
 	})
@@ -54,7 +54,7 @@ func plainWeightedMeanBackward(d *Input) func() {
 
 func plainSoftmaxPoolBackward(d *Input) func() {
 	weights, dscores := make([]float32, d.Len), make([]float32, d.Len)
-	return eachBackward(d, func(it, forward *Item, dy []float32) {
+	return eachBackward(d, func(it, forward *Item[float32], dy []float32) {
 		poolByScores(forward, weights, it.Weights)
 		throughSoftmax(it, dscores, weights, forward.Out, dy)
 	})
@@ -63,7 +63,7 @@ func plainSoftmaxPoolBackward(d *Input) func() {
 func plainAttentionBackward(d *Input) func() {
 	weights, dscores, hidden := make([]float32, d.Len), make([]float32, d.Len), Split(make([]float32, d.Len*Hidden), Hidden)
 	grads := newAttentionGradients(d)
-	items := eachBackward(d, func(it, forward *Item, dy []float32) {
+	items := eachBackward(d, func(it, forward *Item[float32], dy []float32) {
 		for t := range it.Len {
 			if it.Keeps(t) {
 				for h := range d.V {
@@ -94,7 +94,7 @@ func plainAttentionBackward(d *Input) func() {
 
 func plainGeMBackward(d *Input) func() {
 	var dp float64
-	return eachBackward(d, func(it, _ *Item, dy []float32) {
+	return eachBackward(d, func(it, _ *Item[float32], dy []float32) {
 		clear(it.Out)
 		for c, dy := range dy {
 			var n, powers, moment float64

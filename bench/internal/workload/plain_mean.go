@@ -2,30 +2,30 @@ package workload
 
 import "math"
 
-// The plain loops are what a careful user would write in float32: along memory, with one channel kept in a register,
+// The plain loops are what a careful user would write: along memory, with one channel kept in a register,
 // and with no guard against overflow or drift.
 
-func add(sum, x []float32) {
+func add[F Float](sum, x []F) {
 	sum = sum[:len(x)]
 	for i, v := range x {
 		sum[i] += v
 	}
 }
 
-func addScaled(sum []float32, w float32, x []float32) {
+func addScaled[F Float](sum []F, w F, x []F) {
 	sum = sum[:len(x)]
 	for i, v := range x {
 		sum[i] += w * v
 	}
 }
 
-func scale(x []float32, by float32) {
+func scale[F Float](x []F, by F) {
 	for i := range x {
 		x[i] *= by
 	}
 }
 
-func dot(x, y []float32) (sum float32) {
+func dot[F Float](x, y []F) (sum F) {
 	y = y[:len(x)]
 	for i, v := range x {
 		sum += v * y[i]
@@ -33,9 +33,9 @@ func dot(x, y []float32) (sum float32) {
 	return sum
 }
 
-func plainSum(it *Item) (kept int) {
+func plainSum[F Float](it *Item[F]) (kept int) {
 	if it.Dim == 1 {
-		var sum float32
+		var sum F
 		if it.Keep == nil {
 			for _, v := range it.X {
 				sum += v
@@ -61,13 +61,15 @@ func plainSum(it *Item) (kept int) {
 	return kept
 }
 
-func plainMean(it *Item) { scale(it.Out, 1/float32(plainSum(it))) }
+func plainMean[F Float](it *Item[F]) { scale(it.Out, 1/F(plainSum(it))) }
 
-func plainWeightedMean(it *Item, weights []float32) { scale(it.Out, 1/plainWeightedSum(it, weights)) }
+func plainWeightedMean[F Float](it *Item[F], weights []F) {
+	scale(it.Out, 1/plainWeightedSum(it, weights))
+}
 
-func plainWeightedSum(it *Item, weights []float32) (total float32) {
+func plainWeightedSum[F Float](it *Item[F], weights []F) (total F) {
 	if it.Dim == 1 {
-		var sum float32
+		var sum F
 		for t, v := range it.X {
 			if it.Keeps(t) {
 				sum += weights[t] * v
@@ -87,10 +89,10 @@ func plainWeightedSum(it *Item, weights []float32) (total float32) {
 	return total
 }
 
-func plainPositionMean(it *Item) {
-	var rank float32
+func plainPositionMean[F Float](it *Item[F]) {
+	var rank F
 	if it.Dim == 1 {
-		var sum float32
+		var sum F
 		for t, v := range it.X {
 			if it.Keeps(t) {
 				rank++
@@ -110,7 +112,7 @@ func plainPositionMean(it *Item) {
 	scale(it.Out, 2/(rank*(rank+1)))
 }
 
-func plainMax(it *Item) {
+func plainMax[F Float](it *Item[F]) {
 	if it.Dim == 1 {
 		it.Out[0] = largest(it, it.X, 1)
 		return
@@ -129,7 +131,7 @@ func plainMax(it *Item) {
 }
 
 // largest is the maximum of every stride-th value, over the kept positions.
-func largest(it *Item, x []float32, stride int) float32 {
+func largest[F Float](it *Item[F], x []F, stride int) F {
 	top := x[0]
 	for t := range it.Len {
 		if v := x[t*stride]; v > top && it.Keeps(t) {
@@ -139,7 +141,7 @@ func largest(it *Item, x []float32, stride int) float32 {
 	return top
 }
 
-func plainMin(it *Item) {
+func plainMin[F Float](it *Item[F]) {
 	out := it.Out
 	if it.Dim == 1 {
 		least := it.X[0]
@@ -163,7 +165,7 @@ func plainMin(it *Item) {
 	}
 }
 
-func plainFirst(it *Item) {
+func plainFirst[F Float](it *Item[F]) {
 	t := 0
 	for !it.Keeps(t) {
 		t++
@@ -171,7 +173,7 @@ func plainFirst(it *Item) {
 	copy(it.Out, it.Row(t))
 }
 
-func plainLast(it *Item) {
+func plainLast[F Float](it *Item[F]) {
 	t := it.Len - 1
 	for !it.Keeps(t) {
 		t--
@@ -179,21 +181,21 @@ func plainLast(it *Item) {
 	copy(it.Out, it.Row(t))
 }
 
-func plainGatherMean(d *Input) func() {
-	return EachItem(d, func(it *Item) {
+func plainGatherMean[F Float](d *Data[F]) func() {
+	return EachItem(d, func(it *Item[F]) {
 		clear(it.Out)
 		for _, id := range d.IDs[it.Index*it.Len:][:it.Len] {
 			add(it.Out, d.Table[int(id)*it.Dim:][:it.Dim])
 		}
-		scale(it.Out, 1/float32(it.Len))
+		scale(it.Out, 1/F(it.Len))
 	})
 }
 
-func plainNormalize(d *Input) func() {
-	return EachItem(d, func(it *Item) {
+func plainNormalize[F Float](d *Data[F]) func() {
+	return EachItem(d, func(it *Item[F]) {
 		for t := range it.Len {
 			x, out := it.Row(t), it.Out[t*it.Dim:][:it.Dim]
-			inverse := 1 / max(float32(math.Sqrt(float64(dot(x, x)))), 1e-30)
+			inverse := 1 / max(F(math.Sqrt(float64(dot(x, x)))), 1e-30)
 			for c, v := range x {
 				out[c] = v * inverse
 			}

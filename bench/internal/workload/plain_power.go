@@ -3,8 +3,8 @@ package workload
 import "math"
 
 // plainPowerMean raises values to the floor first, and uses the item's weights if it has any.
-func plainPowerMean(floor float32) Binder {
-	return func(d *Input) func() {
+func plainPowerMean[F Float](floor F) Binder[F] {
+	return func(d *Data[F]) func() {
 		p := d.P
 		switch {
 		case math.IsInf(p, 0):
@@ -12,7 +12,7 @@ func plainPowerMean(floor float32) Binder {
 		case p == 3 && d.Weights == nil && floor == 0:
 			return EachItem(d, plainCubicMean)
 		}
-		return EachItem(d, func(it *Item) {
+		return EachItem(d, func(it *Item[F]) {
 			for c := range it.Out {
 				var sum, total float64
 				for t := range it.Len {
@@ -31,19 +31,19 @@ func plainPowerMean(floor float32) Binder {
 					total += w
 				}
 				if p == 0 {
-					it.Out[c] = float32(math.Exp(sum / total))
+					it.Out[c] = F(math.Exp(sum / total))
 				} else {
-					it.Out[c] = float32(math.Pow(sum/total, 1/p))
+					it.Out[c] = F(math.Pow(sum/total, 1/p))
 				}
 			}
 		})
 	}
 }
 
-func plainCubicMean(it *Item) {
+func plainCubicMean[F Float](it *Item[F]) {
 	out, kept := it.Out, 0
 	if it.Dim == 1 {
-		var sum float32
+		var sum F
 		for t, v := range it.X {
 			if it.Keeps(t) {
 				sum += v * v * v
@@ -63,12 +63,12 @@ func plainCubicMean(it *Item) {
 		}
 	}
 	for c, sum := range out {
-		out[c] = float32(math.Cbrt(float64(sum) / float64(kept)))
+		out[c] = F(math.Cbrt(float64(sum) / float64(kept)))
 	}
 }
 
-func plainLehmerMean(d *Input) func() {
-	return EachItem(d, func(it *Item) {
+func plainLehmerMean[F Float](d *Data[F]) func() {
+	return EachItem(d, func(it *Item[F]) {
 		for c := range it.Out {
 			var sum, total float64
 			for t := range it.Len {
@@ -79,7 +79,7 @@ func plainLehmerMean(d *Input) func() {
 					total += w
 				}
 			}
-			it.Out[c] = float32(sum / total)
+			it.Out[c] = F(sum / total)
 		}
 	})
 }

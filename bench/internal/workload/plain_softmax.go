@@ -2,31 +2,31 @@ package workload
 
 import "math"
 
-func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+func exp[F Float](x F) F { return F(math.Exp(float64(x))) }
 
-func plainSoftmaxPool(d *Input) func() {
-	weights := make([]float32, d.Len)
-	return EachItem(d, func(it *Item) { poolByScores(it, weights, it.Weights) })
+func plainSoftmaxPool[F Float](d *Data[F]) func() {
+	weights := make([]F, d.Len)
+	return EachItem(d, func(it *Item[F]) { poolByScores(it, weights, it.Weights) })
 }
 
-func poolByScores(it *Item, weights, scores []float32) {
+func poolByScores[F Float](it *Item[F], weights, scores []F) {
 	top := largest(it, scores, 1)
 	for t, score := range scores[:it.Len] {
 		if it.Keeps(t) {
-			weights[t] = exp(score - top)
+			weights[t] = exp((score - top) * it.Coldness)
 		}
 	}
 	plainWeightedMean(it, weights)
 }
 
-func plainSoftmaxMean(it *Item) {
+func plainSoftmaxMean[F Float](it *Item[F]) {
 	for c := range it.Out {
-		var sum, total float32
+		var sum, total F
 		top := largest(it, it.X[c:], it.Dim)
 		for t := range it.Len {
 			if it.Keeps(t) {
 				v := it.X[t*it.Dim+c]
-				w := exp(v - top)
+				w := exp((v - top) * it.Coldness)
 				sum += w * v
 				total += w
 			}
@@ -35,14 +35,14 @@ func plainSoftmaxMean(it *Item) {
 	}
 }
 
-func plainSoftArgmax(it *Item) {
+func plainSoftArgmax[F Float](it *Item[F]) {
 	for c := range it.Out {
-		var sum, total float32
+		var sum, total F
 		top := largest(it, it.X[c:], it.Dim)
 		for t := range it.Len {
 			if it.Keeps(t) {
-				w := exp(it.X[t*it.Dim+c] - top)
-				sum += w * float32(t)
+				w := exp((it.X[t*it.Dim+c] - top) * it.Coldness)
+				sum += w * F(t)
 				total += w
 			}
 		}
@@ -50,15 +50,15 @@ func plainSoftArgmax(it *Item) {
 	}
 }
 
-func plainSoftmax(d *Input) func() {
-	return EachItem(d, func(it *Item) {
+func plainSoftmax[F Float](d *Data[F]) func() {
+	return EachItem(d, func(it *Item[F]) {
 		for c := range it.Dim {
-			var total float32
+			var total F
 			top := largest(it, it.X[c:], it.Dim)
 			for t := range it.Len {
-				var w float32
+				var w F
 				if it.Keeps(t) {
-					w = exp(it.X[t*it.Dim+c] - top)
+					w = exp((it.X[t*it.Dim+c] - top) * it.Coldness)
 				}
 				it.Out[t*it.Dim+c] = w
 				total += w
@@ -71,28 +71,41 @@ func plainSoftmax(d *Input) func() {
 	})
 }
 
-func attentionScores(d *Input, it *Item, scores []float32) {
+func attentionScores[F Float](d *Data[F], it *Item[F], scores []F) {
 	for t := range it.Len {
 		if !it.Keeps(t) {
-			scores[t] = float32(math.Inf(-1))
+			scores[t] = F(math.Inf(-1))
 			continue
 		}
-		var score float32
+		var score F
 		for h, v := range d.V {
-			score += v * float32(math.Tanh(float64(dot(it.Row(t), d.W[h*it.Dim:])+d.Bias[h])))
+			score += v * F(math.Tanh(float64(dot(it.Row(t), d.W[h*it.Dim:])+d.Bias[h])))
 		}
 		scores[t] = score
 	}
 }
 
-func plainAttentionScores(d *Input) func() {
-	return EachItem(d, func(it *Item) { attentionScores(d, it, it.Out) })
+func plainAttentionScores[F Float](d *Data[F]) func() {
+	return EachItem(d, func(it *Item[F]) { attentionScores(d, it, it.Out) })
 }
 
-func plainAttentionPool(d *Input) func() {
-	scores := make([]float32, d.Len)
-	return EachItem(d, func(it *Item) {
+func plainAttentionPool[F Float](d *Data[F]) func() {
+	scores := make([]F, d.Len)
+	return EachItem(d, func(it *Item[F]) {
 		attentionScores(d, it, scores)
 		poolByScores(it, scores, scores)
 	})
+}
+
+func plainLogSumExp[F Float](it *Item[F]) {
+	for c := range it.Out {
+		var total F
+		top := largest(it, it.X[c:], it.Dim)
+		for t := range it.Len {
+			if it.Keeps(t) {
+				total += exp((it.X[t*it.Dim+c] - top) * it.Coldness)
+			}
+		}
+		it.Out[c] = top + F(math.Log(float64(total)))/it.Coldness
+	}
 }

@@ -3,181 +3,125 @@ package workload
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // The shapes that most pooling kernels run on.
 var (
-	Tokens    = Sequences(4, 128, 384) // a small transformer's output
-	LongRows  = Rows(128, 1024)
-	ShortRows = Rows(2048, 49) // the 7×7 planes that end a ResNet
+	tokens    = Sequences(4, 128, 384) // a small transformer's output
+	longRows  = Rows(128, 1024)
+	shortRows = Rows(2048, 49) // the 7×7 planes that end a ResNet
 )
 
-// From one short sentence to a batch that no cache holds.
-var (
-	Sentence  = Sequences(1, 8, 256)
-	SumShapes = []Shape{Sentence, Sequences(1, 16, 384), Sequences(1, 32, 768), Sequences(32, 32, 384), Sequences(32, 128, 384), Sequences(256, 128, 256)}
-)
-
-// The bags of static embeddings and of recommenders.
-var (
-	WordBags  = Case{Shape: Sequences(2048, 32, 256), TableRows: 30_000}
-	ItemBags  = Case{Shape: Sequences(2048, 32, 64), TableRows: 1_000_000}
-	ShortBags = Case{Shape: Sequences(32768, 2, 32), TableRows: 10_000}
-)
-
-// summing is a kernel of the weighted sum, which also runs on one short sentence, with a mask and without.
-func summing(k *Kernel, further ...Case) *Kernel {
-	k.traits |= byRows
-	k.Further = append([]Case{{Shape: Sentence}, {Shape: Sentence, Mask: Ones}, {Shape: Sequences(32, 32, 384), Mask: Padded}}, further...)
-	return k
-}
-
-// furtherMeans adds to those the other sizes, the stored types, a packed batch and bags.
-func furtherMeans() (cases []Case) {
-	for _, shape := range SumShapes[1:] {
-		cases = append(cases, Case{Shape: shape})
-	}
-	for _, stored := range []Stored{Float16, BFloat16, Int8} {
-		cases = append(cases, Case{Shape: Sequences(32, 128, 384), Type: stored})
-	}
-	return append(cases, Case{Shape: Sequences(32, 32, 384), Mask: Packed}, WordBags, ShortBags)
-}
-
+// The signatures that several kernels share.
 type (
-	wide      = Data[float64]
-	wideBatch = generic.Batch[float64]
+	ofBatch[F Float]      = func(dst []F, b generic.Batch[F]) []F
+	ofWeights[F Float]    = func(dst []F, b generic.Batch[F], weights []F) []F
+	ofNumber[F Float]     = func(dst []F, b generic.Batch[F], number float64) []F
+	ofWeightsAnd[F Float] = func(dst []F, b generic.Batch[F], weights []F, number float64) []F
 )
 
-func poolingKernels() []*Kernel {
-	softmax := withNumber("Softmax", kernels.Softmax, generic.Softmax, plainSoftmax, 0)
+func poolingKernels[F Float]() []*Kernel {
+	softmax := withNumber("Softmax", tempered, kernels.Softmax, f64.Softmax, plainSoftmax[F])
 	softmax.traits, softmax.Traffic.Written = tempered, 1
-	first, last := simple("First", kernels.First, generic.First, PerItem(plainFirst)), simple("Last", kernels.Last, generic.Last, PerItem(plainLast))
+	first, last := simple("First", kernels.First, f64.First, plainFirst[F]), simple("Last", kernels.Last, f64.Last, plainLast[F])
 	for _, k := range []*Kernel{first, last} {
-		k.Shapes, k.Traffic = []Shape{Tokens}, Traffic{} // they read one position
+		k.Shapes, k.Traffic = []Shape{tokens}, Traffic{} // they read one position
+		k.traits |= byRows
 	}
+	gem := either[func([]F, generic.Batch[F], float64, float64) []F](kernels.GeM, f64.GeM)
+	byVariances := either[func([]F, []F, generic.Batch[F], []F) []F](kernels.InverseVarianceMean, f64.InverseVarianceMean)
+	meanOf := either[func([]F, [][]F, []F) []F](kernels.MeanOf[[]float32], f64.MeanOf[[]float64])
+	gatherMean := either[func([]F, []F, int, []int32, []F) []F](kernels.GatherMean[int32], f64.GatherMean[int32])
 	return []*Kernel{
-		summing(simple("Sum", kernels.Sum, generic.Sum, PerItem(func(it *Item) { plainSum(it) }))),
-		summing(simple("Mean", kernels.Mean, generic.Mean, PerItem(plainMean)), furtherMeans()...),
-		simple("Max", kernels.Max, generic.Max, PerItem(plainMax)),
-		simple("Min", kernels.Min, generic.Min, PerItem(plainMin)),
+		summing(simple("Sum", kernels.Sum, f64.Sum, func(it *Item[F]) { plainSum(it) })),
+		summing(simple("Mean", kernels.Mean, f64.Mean, plainMean[F]), furtherMeans...),
+		simple("Max", kernels.Max, f64.Max, plainMax[F]),
+		simple("Min", kernels.Min, f64.Min, plainMin[F]),
 		first, last,
-		summing(pooling("WeightedMean", weighted, PerItem(func(it *Item) { plainWeightedMean(it, it.Weights) }),
-			func(d *Input) func() { return func() { kernels.WeightedMean(d.Out, d.Batch, d.Weights) } },
-			func(d *wide) { generic.WeightedMean(d.Out, d.Batch, d.Weights) })),
-		summing(pooling("WeightedSum", weighted, PerItem(func(it *Item) { plainWeightedSum(it, it.Weights) }),
-			func(d *Input) func() { return func() { kernels.WeightedSum(d.Out, d.Batch, d.Weights) } },
-			func(d *wide) { generic.WeightedSum(d.Out, d.Batch, d.Weights) })),
-		simple("PositionMean", kernels.PositionMean, generic.PositionMean, PerItem(plainPositionMean)),
+		summing(withWeights("WeightedMean", kernels.WeightedMean, f64.WeightedMean, func(it *Item[F]) { plainWeightedMean(it, it.Weights) })),
+		summing(withWeights("WeightedSum", kernels.WeightedSum, f64.WeightedSum, func(it *Item[F]) { plainWeightedSum(it, it.Weights) })),
+		simple("PositionMean", kernels.PositionMean, f64.PositionMean, plainPositionMean[F]),
 
-		withNumber("PowerMean", kernels.PowerMean, generic.PowerMean, plainPowerMean(0), powered),
-		pooling("WeightedPowerMean", powered|weighted, plainPowerMean(0),
-			func(d *Input) func() { return func() { kernels.WeightedPowerMean(d.Out, d.Batch, d.Weights, d.P) } },
-			func(d *wide) { generic.WeightedPowerMean(d.Out, d.Batch, d.Weights, d.P) }),
-		pooling("GeM", powered, plainPowerMean(Eps),
-			func(d *Input) func() { return func() { kernels.GeM(d.Out, d.Batch, d.P, Eps) } },
-			func(d *wide) { generic.GeM(d.Out, d.Batch, d.P, Eps) }),
-		withNumber("LehmerMean", kernels.LehmerMean, generic.LehmerMean, plainLehmerMean, powered),
+		withNumber("PowerMean", powered, kernels.PowerMean, f64.PowerMean, plainPowerMean[F](0)),
+		withWeightsAnd("WeightedPowerMean", powered, kernels.WeightedPowerMean, f64.WeightedPowerMean, plainPowerMean[F](0)),
+		pooling("GeM", powered, plainPowerMean[F](Eps), func(d *Data[F]) func() { return func() { gem(d.Out, d.Batch, d.P, Eps) } }),
+		withNumber("LehmerMean", powered, kernels.LehmerMean, f64.LehmerMean, plainLehmerMean[F]),
 
-		summing(pooling("SoftmaxPool", weighted|tempered, plainSoftmaxPool,
-			func(d *Input) func() { return func() { kernels.SoftmaxPool(d.Out, d.Batch, d.Weights, d.Temperature) } },
-			func(d *wide) { generic.SoftmaxPool(d.Out, d.Batch, d.Weights, d.Temperature) })),
-		withNumber("SoftmaxMean", kernels.SoftmaxMean, generic.SoftmaxMean, PerItem(plainSoftmaxMean), 0),
-		withNumber("SoftArgmax", kernels.SoftArgmax, generic.SoftArgmax, PerItem(plainSoftArgmax), 0),
+		summing(withWeightsAnd("SoftmaxPool", tempered, kernels.SoftmaxPool, f64.SoftmaxPool, plainSoftmaxPool[F])),
+		withNumber("SoftmaxMean", tempered, kernels.SoftmaxMean, f64.SoftmaxMean, PerItem(plainSoftmaxMean[F])),
+		withNumber("SoftArgmax", tempered, kernels.SoftArgmax, f64.SoftArgmax, PerItem(plainSoftArgmax[F])),
 		softmax,
+		withNumber("LogSumExp", tempered, kernels.LogSumExp, f64.LogSumExp, PerItem(plainLogSumExp[F])),
 
-		{
-			Name: "InverseVarianceMean", Shapes: []Shape{Tokens, LongRows}, Traffic: Traffic{Read: 2}, traits: pooled | withVariances,
-			Plain: plainInverseVarianceMean,
-			Call: func(d *Input) func() {
-				return func() { kernels.InverseVarianceMean(d.Out, nil, d.Batch, d.Variances) }
-			},
-			reference: func(d *wide) { generic.InverseVarianceMean(d.Out, nil, d.Batch, d.Variances) },
-		},
-		onTokens("InverseVariancePool", pooled|needsChannels, plainInverseVariancePool,
-			func(d *Input) func() { return func() { kernels.InverseVariancePool(d.Out, nil, d.Batch) } },
-			func(d *wide) { generic.InverseVariancePool(d.Out, nil, d.Batch) }),
-		onTokens("MinErrorPool", pooled, PowerIteration(dot, addScaled),
-			func(d *Input) func() { return func() { kernels.MinErrorPool(d.Out, nil, d.Batch) } },
-			func(d *wide) { generic.MinErrorPool(d.Out, nil, d.Batch) }),
-		onTokens("Attention.Scores", scoring|withLayer, plainAttentionScores,
-			func(d *Input) func() {
-				a := kernels.NewAttention(d.W, d.Bias, d.V)
-				return func() { a.Scores(d.Out, d.Batch) }
-			},
-			func(d *wide) { generic.NewAttention(d.W, d.Bias, d.V).Scores(d.Out, d.Batch) }),
-		onTokens("Attention.Pool", pooled|withLayer, plainAttentionPool,
-			func(d *Input) func() {
-				a := kernels.NewAttention(d.W, d.Bias, d.V)
-				return func() { a.Pool(d.Out, nil, d.Batch) }
-			},
-			func(d *wide) { generic.NewAttention(d.W, d.Bias, d.V).Pool(d.Out, nil, d.Batch) }),
+		newKernel("InverseVarianceMean", pooled|withVariances, Traffic{Read: 2}, plainInverseVarianceMean[F],
+			func(d *Data[F]) func() { return func() { byVariances(d.Out, nil, d.Batch, d.Variances) } }, tokens, longRows),
 
-		{
-			Name: "MeanOf", Shapes: []Shape{Sequences(1, 128, 384), Sequences(1, 5, 32768)}, Traffic: Traffic{Read: 1}, traits: pooled | takesNoMask,
-			Plain: PerItem(plainMean),
-			Call: func(d *Input) func() {
-				vectors := Split(d.X, d.Dim)
-				return EachItem(d, func(it *Item) { kernels.MeanOf(it.Out, vectors[it.Index*it.Len:][:it.Len], nil) })
-			},
-			reference: func(d *wide) { generic.Mean(d.Out, d.Batch) },
-		},
-		{
-			Name: "GatherMean", Shapes: []Shape{Sequences(1, 128, 64)}, Traffic: Traffic{Read: 1}, traits: pooled | takesNoMask | withTable,
-			Plain: plainGatherMean,
-			Call: func(d *Input) func() {
-				return EachItem(d, func(it *Item) { kernels.GatherMean(it.Out, d.Table, d.Dim, d.IDs[it.Index*it.Len:][:it.Len], nil) })
-			},
-			reference: func(d *wide) {
-				for i, out := range Split(d.Out, d.Dim) {
-					generic.GatherMean(out, d.Table, d.Dim, d.IDs[i*d.Len:][:d.Len], nil)
-				}
-			},
-		},
-		{
-			Name: "Normalize", Shapes: []Shape{Sequences(1, 128, 384)}, Traffic: Traffic{Read: 1, Written: 1}, traits: takesNoMask,
-			Plain:     plainNormalize,
-			Call:      func(d *Input) func() { return func() { kernels.Normalize(d.Out, d.X, d.Dim) } },
-			reference: func(d *wide) { generic.Normalize(d.Out, d.X, d.Dim) },
-		},
+		newKernel("MeanOf", pooled|takesSlices, Traffic{Read: 1}, PerItem(plainMean[F]), func(d *Data[F]) func() {
+			vectors := Split(d.X, d.Dim)
+			return EachItem(d, func(it *Item[F]) { meanOf(it.Out, vectors[it.Index*it.Len:][:it.Len], nil) })
+		}, part, Sequences(1, 5, 32768)),
+		newKernel("GatherMean", pooled|takesSlices|withTable, Traffic{Read: 1}, plainGatherMean[F], func(d *Data[F]) func() {
+			return EachItem(d, func(it *Item[F]) { gatherMean(it.Out, d.Table, d.Dim, d.IDs[it.Index*it.Len:][:it.Len], nil) })
+		}, Sequences(1, 128, 64)),
 	}
 }
 
-func pooling(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
-	return &Kernel{
-		Name: name, Shapes: []Shape{Tokens, LongRows, ShortRows}, Traffic: Traffic{Read: 1},
-		Call: call, Plain: plain, reference: reference, traits: pooled | traits,
-	}
-}
-
-// onTokens is a kernel that is meant for vectors.
-func onTokens(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
-	k := pooling(name, traits, plain, call, reference)
-	k.Shapes, k.traits = []Shape{Tokens}, traits
+// summing is a kernel of the weighted sum. It also runs on sizes from one short sentence to a batch that no cache holds,
+// and on items with few channels or positions.
+func summing(k *Kernel, further ...string) *Kernel {
+	k.traits |= byRows
+	k.Further = append([]string{
+		"1x8x256", "1x8x256 mask=ones", "1x16x384", "1x32x768", "1x128x256", "1x128x1024", "32x32x384", "32x32x384 mask=padded",
+		"32x128x384", "256x128x256", "8x128x64", "8x128x100", "64x8x64",
+	}, further...)
 	return k
+}
+
+// furtherMeans are the stored types, a packed batch, a sixth of the channels beside a dense copy of them,
+// and the bags of static embeddings and of recommenders.
+var furtherMeans = []string{
+	"32x128x384 type=float16", "32x128x384 type=bfloat16", "32x128x384 type=int8",
+	"32x128x384 type=int8 block=32", "32x128x384 type=int8 block=128",
+	"32x32x384 mask=packed", "8x128x128 stride=768", "8x128x128", "2048x32x256 table=30000", "32768x2x32 table=10000",
+}
+
+func pooling[F Float](name string, traits trait, plain, call Binder[F]) *Kernel {
+	return newKernel(name, pooled|traits, Traffic{Read: 1}, plain, call, tokens, longRows, shortRows)
 }
 
 // simple is a kernel that takes only a batch.
-func simple(name string, fast func([]float32, kernels.Batch) []float32, exact func([]float64, wideBatch) []float64, plain Binder) *Kernel {
-	return pooling(name, 0, plain,
-		func(d *Input) func() { return func() { fast(d.Out, d.Batch) } },
-		func(d *wide) { exact(d.Out, d.Batch) })
+func simple[F Float](name string, single ofBatch[float32], double ofBatch[float64], plain func(*Item[F])) *Kernel {
+	pool := either[ofBatch[F]](single, double)
+	return pooling(name, 0, PerItem(plain), func(d *Data[F]) func() { return func() { pool(d.Out, d.Batch) } })
 }
 
-// withNumber is a kernel that also takes p, if it is powered, or else a temperature.
-func withNumber(name string, fast func([]float32, kernels.Batch, float64) []float32, exact func([]float64, wideBatch, float64) []float64, plain Binder, traits trait) *Kernel {
-	if traits != powered {
-		traits |= tempered
+func withWeights[F Float](name string, single ofWeights[float32], double ofWeights[float64], plain func(*Item[F])) *Kernel {
+	pool := either[ofWeights[F]](single, double)
+	return pooling(name, weighted, PerItem(plain), func(d *Data[F]) func() { return func() { pool(d.Out, d.Batch, d.Weights) } })
+}
+
+// number is the exponent or the temperature, whichever the kernel takes.
+func (c Case) number() float64 {
+	if c.Kernel.is(powered) {
+		return c.P
 	}
-	number := func(c Case) float64 {
-		if traits == powered {
-			return c.P
-		}
-		return c.Temperature
-	}
-	return pooling(name, traits, plain,
-		func(d *Input) func() {
-			n := number(d.Case)
-			return func() { fast(d.Out, d.Batch, n) }
-		},
-		func(d *wide) { exact(d.Out, d.Batch, number(d.Case)) })
+	return c.Temperature
+}
+
+func withNumber[F Float](name string, traits trait, single ofNumber[float32], double ofNumber[float64], plain Binder[F]) *Kernel {
+	pool := either[ofNumber[F]](single, double)
+	return pooling(name, traits, plain, func(d *Data[F]) func() {
+		number := d.number()
+		return func() { pool(d.Out, d.Batch, number) }
+	})
+}
+
+// withWeightsAnd is a kernel that takes weights or scores, and a number.
+func withWeightsAnd[F Float](name string, traits trait, single ofWeightsAnd[float32], double ofWeightsAnd[float64], plain Binder[F]) *Kernel {
+	pool := either[ofWeightsAnd[F]](single, double)
+	return pooling(name, weighted|traits, plain, func(d *Data[F]) func() {
+		number := d.number()
+		return func() { pool(d.Out, d.Batch, d.Weights, number) }
+	})
 }

@@ -15,22 +15,12 @@ const (
 	bytesAhead   = 2048      // how far a prefetch leads the reading
 )
 
-// Reading times a loop that only reads s, which the caller keeps alive. The machine must have a SIMD path.
-func Reading[E any](s []E) timing.Timer {
-	return fastestRead([]byteRange{rangeOf(s)}, isa.Supported()...)
-}
-
-// ReadOn enters a loop that only reads the job's input, with the vectors of one SIMD path.
-func (j *Job) ReadOn(path isa.Path) *Contender {
-	return &Contender{Job: j, Name: "stream", Threads: 1, Timer: fastestRead(inputRanges(j.Input), path)}
-}
-
 // fastestRead times the reading of some ranges. Which way is fastest depends on the machine and on where
 // the data lies, so it tries each loop on each SIMD path.
-func fastestRead(ranges []byteRange, paths ...isa.Path) timing.Timer {
+func fastestRead(ranges []byteRange) timing.Timer {
 	calls := readCalls(ranges)
 	var timers []timing.Timer
-	for _, path := range slices.DeleteFunc(slices.Clone(paths), func(p isa.Path) bool { return !p.SIMD() }) {
+	for _, path := range slices.DeleteFunc(slices.Clone(isa.Supported()), func(p isa.Path) bool { return !p.SIMD() }) {
 		loops := limit.On(path)
 		for _, read := range []func(*loop.ReadRuns){loops.ReadInOrder, loops.ReadAhead, loops.ReadQuarters} {
 			timers = append(timers, timing.Of(func() {}, func() {
@@ -52,21 +42,22 @@ func rangeOf[E any](s []E) byteRange {
 }
 
 // inputRanges lists what a kernel must read: the mask, weights and ids, and the kept positions.
-func inputRanges(d *Input) []byteRange {
-	ranges := []byteRange{rangeOf(d.Weights), rangeOf(d.Variances), rangeOf(d.IDs)}
-	if d.Mask != Lengths {
-		ranges = append(ranges, rangeOf(d.Keep))
+func inputRanges[F Float](d *Data[F]) []byteRange {
+	ranges := []byteRange{rangeOf(d.Weights), rangeOf(d.Variances), rangeOf(d.IDs), d.maskMemory}
+	values := rangeOf(d.Stored.Floats)
+	switch {
+	case d.Kernel.is(withTable):
+		values = rangeOf(d.Table)
+	case d.Type == Int8:
+		values = rangeOf(d.Stored.Quants)
+	case !d.Type.isFloat():
+		values = rangeOf(d.Stored.Halves)
 	}
-	values := map[Stored]byteRange{
-		Float32: rangeOf(d.X), Float16: rangeOf(d.Stored.Halves), BFloat16: rangeOf(d.Stored.Halves), Int8: rangeOf(d.Stored.Quants),
-	}[d.Type]
 	if d.Table == nil {
 		ranges = append(ranges, rangeOf(d.Stored.Scales))
-	} else if d.Type == Float32 {
-		values = rangeOf(d.Table)
 	}
-	rowBytes := d.Dim * d.Type.size()
-	for position := range len(d.X) / d.Dim {
+	rowBytes, strideBytes := d.Dim*d.Type.size(), d.width()*d.Type.size()
+	for position := range len(d.X) / d.width() {
 		if d.Keep != nil && d.Keep[position] == 0 {
 			continue
 		}
@@ -74,7 +65,7 @@ func inputRanges(d *Input) []byteRange {
 		if d.IDs != nil {
 			row = int(d.IDs[position])
 		}
-		start, last := values.start+row*rowBytes, &ranges[len(ranges)-1]
+		start, last := values.start+row*strideBytes, &ranges[len(ranges)-1]
 		if start >= last.end && start-last.end < loop.LineBytes {
 			last.end = start + rowBytes
 		} else {

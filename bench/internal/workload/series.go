@@ -10,86 +10,87 @@ import (
 
 // The shapes that series kernels run on.
 var (
-	OneSeries  = Flat(1 << 16)
-	ManySeries = Sequences(1, 256, 256)
+	oneSeries  = Flat(1 << 16)
+	manySeries = Sequences(1, 256, 256)
 )
 
-func seriesKernels() []*Kernel {
-	ema := func(d *wide) { generic.EMA(d.Out, d.Batch, SeriesDecay, generic.FromFirst) }
-	timedEMA := func(d *wide) { generic.TimedEMA(d.Out, d.Batch, d.Times, HalfLife, generic.FromFirst) }
-	return []*Kernel{
-		series("CumulativeMean", 0, plainCumulativeMean,
-			func(d *Input) func() { return func() { kernels.CumulativeMean(d.Out, d.Batch) } },
-			func(d *wide) { generic.CumulativeMean(d.Out, d.Batch) }),
-		series("SMA", windowed, plainSMA,
-			func(d *Input) func() { return func() { kernels.SMA(d.Out, d.Batch, d.Window) } },
-			func(d *wide) { generic.SMA(d.Out, d.Batch, d.Window) }),
-		series("WMA", windowed, plainWMA,
-			func(d *Input) func() { return func() { kernels.WMA(d.Out, d.Batch, d.Window) } },
-			func(d *wide) { generic.WMA(d.Out, d.Batch, d.Window) }),
-		series("EMA", 0, PerItem(plainEMA),
-			func(d *Input) func() { return func() { kernels.EMA(d.Out, d.Batch, SeriesDecay, kernels.FromFirst) } }, ema),
-		series("EMAStream.Smooth", 0, PerItem(plainEMA),
-			func(d *Input) func() { return advancing(d, (&kernels.EMAStream{Decay: SeriesDecay}).Smooth) }, ema),
-		series("TimedEMA", timed, plainTimedEMA,
-			func(d *Input) func() {
-				return func() { kernels.TimedEMA(d.Out, d.Batch, d.Times, HalfLife, kernels.FromFirst) }
-			}, timedEMA),
-		series("TimedEMAStream.Smooth", timed, plainTimedEMA, func(d *Input) func() {
-			stream := kernels.TimedEMAStream{HalfLife: HalfLife}
+func seriesKernels[F Float]() []*Kernel {
+	cumulativeMean := either[ofBatch[F]](kernels.CumulativeMean, generic.CumulativeMean[float64])
+	ema := either[func([]F, generic.Batch[F], float64, generic.Start) []F](kernels.EMA, generic.EMA[float64])
+	timedEMA := either[func([]F, generic.Batch[F], []int64, float64, generic.Start) []F](kernels.TimedEMA, generic.TimedEMA[float64])
+	averaging := series("EMA", 0, PerItem(plainEMA[F]),
+		func(d *Data[F]) func() { return func() { ema(d.Out, d.Batch, SeriesDecay, generic.FromFirst) } })
+	averaging.Further = []string{"1x21845x3 mask=gaps"}
+	return slices.Concat([]*Kernel{
+		series("CumulativeMean", 0, plainCumulativeMean[F], func(d *Data[F]) func() { return advancing(d, cumulativeMean) }),
+		moving("SMA", kernels.SMA, generic.SMA[float64], plainSMA[F]),
+		moving("WMA", kernels.WMA, generic.WMA[float64], plainWMA[F]),
+		averaging,
+		series("EMAStream.Smooth", 0, PerItem(plainEMA[F]), func(d *Data[F]) func() {
+			return advancing(d, either[ofBatch[F]]((&kernels.EMAStream{Decay: SeriesDecay}).Smooth, (&generic.EMAStream[float64]{Decay: SeriesDecay}).Smooth))
+		}),
+		series("TimedEMA", timed, plainTimedEMA[F],
+			func(d *Data[F]) func() {
+				return func() { timedEMA(d.Out, d.Batch, d.Times, HalfLife, generic.FromFirst) }
+			}),
+		series("TimedEMAStream.Smooth", timed, plainTimedEMA[F], func(d *Data[F]) func() {
+			single, double := &kernels.TimedEMAStream{HalfLife: HalfLife}, &generic.TimedEMAStream[float64]{HalfLife: HalfLife}
+			smooth := either[func([]F, generic.Batch[F], []int64) []F](single.Smooth, double.Smooth)
 			return func() {
-				clear(stream.Time) // so that the same times can come again
-				stream.Smooth(d.Out, d.Batch, d.Times)
+				clear(single.Time) // so that the same times can come again
+				clear(double.Time)
+				smooth(d.Out, d.Batch, d.Times)
 			}
-		}, timedEMA),
-
-		series("Holt.Smooth", 0, plainHolt(false),
-			func(d *Input) func() { return advancing(d, holt(d.Shape).Smooth) },
-			func(d *wide) { wideHolt(d.Shape).Smooth(d.Out, d.Batch) }),
-		series("Holt.Predict", 0, plainHolt(true),
-			func(d *Input) func() { return advancing(d, holt(d.Shape).Predict) },
-			func(d *wide) { wideHolt(d.Shape).Predict(d.Out, d.Batch) }),
-		series("HoltWinters.Smooth", 0, plainHoltWinters(false),
-			func(d *Input) func() { return advancing(d, holtWinters(d.Shape).Smooth) },
-			func(d *wide) { wideHoltWinters(d.Shape).Smooth(d.Out, d.Batch) }),
-		series("HoltWinters.Predict", 0, plainHoltWinters(true),
-			func(d *Input) func() { return advancing(d, holtWinters(d.Shape).Predict) },
-			func(d *wide) { wideHoltWinters(d.Shape).Predict(d.Out, d.Batch) }),
-
-		forecasting("Holt.Forecast", plainForecast(false),
-			func(s Shape) func([]float32, int) []float32 { return holt(s).Forecast },
-			func(d *wide) { wideHolt(d.Shape).Forecast(d.Out, d.Len) }),
-		forecasting("HoltWinters.Forecast", plainForecast(true),
-			func(s Shape) func([]float32, int) []float32 { return holtWinters(s).Forecast },
-			func(d *wide) { wideHoltWinters(d.Shape).Forecast(d.Out, d.Len) }),
-
-		fitting("Holt.Fit",
-			func(s Shape) func(kernels.Batch) float64 { return holt(s).Fit },
-			func(s Shape) func(generic.Batch[float64]) float64 { return wideHolt(s).Fit }),
-		fitting("HoltWinters.Fit",
-			func(s Shape) func(kernels.Batch) float64 { return holtWinters(s).Fit },
-			func(s Shape) func(generic.Batch[float64]) float64 { return wideHoltWinters(s).Fit }),
-	}
+		})},
+		forecasterKernels("Holt", newHolt[F], plainHolt[F], plainForecast[F](false)),
+		forecasterKernels("HoltWinters", newHoltWinters[F], plainHoltWinters[F], plainForecast[F](true)))
 }
 
-// Monthly is twenty years of one series.
-var Monthly = Flat(20 * period)
+func series[F Float](name string, traits trait, plain, call Binder[F]) *Kernel {
+	return newKernel(name, traits, Traffic{Read: 1, Written: 1}, plain, call, oneSeries, manySeries)
+}
 
-// fitting is a kernel whose result is its mean squared error. No loop that a user would write does its job.
-func fitting(name string, method func(Shape) func(kernels.Batch) float64, reference func(Shape) func(generic.Batch[float64]) float64) *Kernel {
-	return &Kernel{
-		Name: name, Shapes: []Shape{Monthly}, Traffic: Traffic{Read: 1}, traits: stepping | searching,
-		Call: func(d *Input) func() {
-			fit := method(d.Shape)
-			return func() { d.Out[0] = float32(fit(d.Batch)) }
-		},
-		Plain:     func(*Input) func() { return nil },
-		reference: func(d *wide) { d.Out[0] = reference(d.Shape)(d.Batch) },
+// ofWindow is the type of SMA.
+type ofWindow[F Float] = func(dst []F, b generic.Batch[F], window int) []F
+
+func moving[F Float](name string, single ofWindow[float32], double ofWindow[float64], plain Binder[F]) *Kernel {
+	slide := either[ofWindow[F]](single, double)
+	return series(name, windowed, plain, func(d *Data[F]) func() { return func() { slide(d.Out, d.Batch, d.Window) } })
+}
+
+func advancing[F Float](d *Data[F], smooth ofBatch[F]) func() {
+	return func() { smooth(d.Out, d.Batch) }
+}
+
+// forecaster is Holt or HoltWinters.
+type forecaster[F Float] interface {
+	Smooth(dst []F, b generic.Batch[F]) []F
+	Predict(dst []F, b generic.Batch[F]) []F
+	Forecast(dst []F, steps int) []F
+	Fit(b generic.Batch[F]) float64
+}
+
+// forecasterKernels has a kernel for each method. Forecast writes Len steps, and the result of Fit is its mean squared error.
+func forecasterKernels[F Float](name string, start func(Shape) forecaster[F], plain func(predict bool) Binder[F], plainForecast Binder[F]) []*Kernel {
+	const years = 20
+	return []*Kernel{
+		series(name+".Smooth", 0, plain(false), func(d *Data[F]) func() { return advancing(d, start(d.Shape).Smooth) }),
+		series(name+".Predict", 0, plain(true), func(d *Data[F]) func() { return advancing(d, start(d.Shape).Predict) }),
+		newKernel(name+".Forecast", takesSlices, Traffic{Written: 1}, plainForecast, func(d *Data[F]) func() {
+			h := start(d.Shape)
+			return func() { h.Forecast(d.Out, d.Len) }
+		}, manySeries),
+		newKernel(name+".Fit", searching, Traffic{Read: 1},
+			func(*Data[F]) func() { return nil }, // no loop that a user would write does this job
+			func(d *Data[F]) func() {
+				h := start(d.Shape)
+				return func() { d.Out[0] = F(h.Fit(d.Batch)) }
+			}, Flat(years*period)),
 	}
 }
 
 // addTrendAndSeason makes noise into series that are worth fitting: each wanders, climbs and has a season.
-func addTrendAndSeason[F generic.Float](x []F, s Shape) {
+func addTrendAndSeason[F Float](x []F, s Shape) {
 	for series := range s.Count * s.Dim {
 		level := 1.0
 		for t := range s.Len {
@@ -101,57 +102,21 @@ func addTrendAndSeason[F generic.Float](x []F, s Shape) {
 	}
 }
 
-// forecasting is a kernel that writes Len steps and reads no input.
-func forecasting(name string, plain Binder, method func(Shape) func([]float32, int) []float32, reference func(*wide)) *Kernel {
-	k := series(name, takesNoMask, plain, func(d *Input) func() {
-		forecast := method(d.Shape)
-		return func() { forecast(d.Out, d.Len) }
-	}, reference)
-	k.Shapes, k.Traffic.Read = []Shape{ManySeries}, 0
-	return k
-}
-
-func series(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
-	return &Kernel{
-		Name: name, Shapes: []Shape{OneSeries, ManySeries}, Traffic: Traffic{Read: 1, Written: 1},
-		Call: call, reference: reference, traits: stepping | traits,
-		Plain: func(d *Input) func() {
-			if d.Mask != Unmasked {
-				return nil
-			}
-			return plain(d)
-		},
-	}
-}
-
-func advancing(d *Input, method func([]float32, kernels.Batch) []float32) func() {
-	return func() { method(d.Out, d.Batch) }
-}
-
-// The smoothers start at level 1, with a slight trend and a flat season.
+// The forecasters start at level 1, with a slight trend and a flat season.
 
 func startLevel(s Shape) []float64  { return slices.Repeat([]float64{1}, s.Count*s.Dim) }
 func startTrend(s Shape) []float64  { return slices.Repeat([]float64{0.01}, s.Count*s.Dim) }
 func startSeason(s Shape) []float64 { return make([]float64, s.Count*period*s.Dim) }
 
-func holt(s Shape) *kernels.Holt {
-	return &kernels.Holt{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
+func newHolt[F Float](s Shape) forecaster[F] {
+	h := kernels.Holt{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
+	return either[forecaster[F]](&h, (*generic.Holt[float64])(&h))
 }
 
-func wideHolt(s Shape) *generic.Holt[float64] {
-	return &generic.Holt[float64]{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
-}
-
-func holtWinters(s Shape) *kernels.HoltWinters {
-	return &kernels.HoltWinters{
+func newHoltWinters[F Float](s Shape) forecaster[F] {
+	h := kernels.HoltWinters{
 		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period, Count: s.Count, Dim: s.Dim,
 		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
 	}
-}
-
-func wideHoltWinters(s Shape) *generic.HoltWinters[float64] {
-	return &generic.HoltWinters[float64]{
-		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period, Count: s.Count, Dim: s.Dim,
-		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
-	}
+	return either[forecaster[F]](&h, (*generic.HoltWinters[float64])(&h))
 }

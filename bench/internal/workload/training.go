@@ -6,16 +6,34 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // Adam is the setting of AdamStep.
 var Adam = kernels.AdamConfig{LearningRate: 1e-3, Beta1: 0.9, Beta2: 0.999, Eps: 1e-8, WeightDecay: 0.01}
 
-// Model is the tensors of a small model, with 7.5 million parameters.
-var Model = Rows(200, 37_500)
+// model is the tensors of a small model, with 7.5 million parameters.
+var model = Rows(200, 37_500)
 
 // unclipped is a limit that no norm reaches, as in most steps of training.
 const unclipped = 1e300
+
+// updateKernels are the updates that both precisions have.
+func updateKernels[F Float]() []*Kernel {
+	ema := either[func(avg, x []F, decay float64)](kernels.EMAUpdate, f64.EMAUpdate)
+	mean := either[func(mean, x []F, count int)](kernels.MeanUpdate, f64.MeanUpdate)
+	traffic := Traffic{Read: 1, Updated: 1}
+	return []*Kernel{
+		newKernel("EMAUpdate", takesSlices, traffic,
+			func(d *Data[F]) func() { return func() { moveToward(d.Out, d.X, 1-Decay) } },
+			func(d *Data[F]) func() { return func() { ema(d.Out, d.X, Decay) } },
+			Flat(1<<16), Flat(1<<20), Flat(1<<25)),
+		newKernel("MeanUpdate", takesSlices, traffic,
+			func(d *Data[F]) func() { return func() { moveToward(d.Out, d.X, 1.0/Step) } },
+			func(d *Data[F]) func() { return func() { mean(d.Out, d.X, Step) } },
+			Flat(1<<16), Flat(1<<20)),
+	}
+}
 
 func trainingKernels() []*Kernel {
 	var (
@@ -27,12 +45,6 @@ func trainingKernels() []*Kernel {
 	)
 	all := []*Kernel{
 		{
-			Name: "EMAUpdate", Shapes: append(vectors, Flat(1<<25)), Traffic: update,
-			Call:      func(d *Input) func() { return func() { kernels.EMAUpdate(d.Out, d.X, Decay) } },
-			Plain:     func(d *Input) func() { return func() { moveToward(d.Out, d.X, 1-Decay) } },
-			reference: emaUpdate,
-		},
-		{
 			Name: "EMAUpdateBatch", Shapes: tensors, Traffic: update,
 			Call: func(d *Input) func() {
 				avg, x := Split(d.Out, d.Len*d.Dim), Split(d.X, d.Len*d.Dim)
@@ -43,19 +55,13 @@ func trainingKernels() []*Kernel {
 		{
 			Name: "EMAUpdateCompensated", Shapes: vectors, Traffic: Traffic{Read: 1, Updated: 2},
 			Call:  func(d *Input) func() { return func() { kernels.EMAUpdateCompensated(d.Out, d.State[0], d.X, Decay) } },
-			Plain: plainEMAUpdateCompensated, reference: emaUpdate,
+			Plain: plainEMAUpdateCompensated(1 - Decay), reference: emaUpdate,
 		},
 		{
 			Name: "Debias", Shapes: vectors, Traffic: Traffic{Read: 1, Written: 1},
 			Call:      func(d *Input) func() { return func() { kernels.Debias(d.Out, d.X, Decay, Step) } },
 			Plain:     plainDebias,
 			reference: func(d *wide) { generic.Debias(d.Out, d.X, Decay, Step) },
-		},
-		{
-			Name: "MeanUpdate", Shapes: vectors, Traffic: update,
-			Call:      func(d *Input) func() { return func() { kernels.MeanUpdate(d.Out, d.X, Step) } },
-			Plain:     func(d *Input) func() { return func() { moveToward(d.Out, d.X, 1.0/Step) } },
-			reference: func(d *wide) { generic.MeanUpdate(d.Out, d.X, Step) },
 		},
 		{
 			Name: "AdamStep", Shapes: vectors, Traffic: Traffic{Read: 1, Updated: 3},
@@ -65,7 +71,7 @@ func trainingKernels() []*Kernel {
 			Plain: plainAdamStep, reference: adamStep,
 		},
 		{
-			Name: "AdamStepBatch", Shapes: append(tensors, Model), Traffic: Traffic{Read: 1, Updated: 3},
+			Name: "AdamStepBatch", Shapes: append(tensors, model), Traffic: Traffic{Read: 1, Updated: 3},
 			Call: func(d *Input) func() {
 				size := d.Len * d.Dim
 				params, grads, m, v := Split(d.Out, size), Split(d.X, size), Split(d.State[0], size), Split(d.State[1], size)
@@ -74,7 +80,7 @@ func trainingKernels() []*Kernel {
 			Plain: plainAdamStep, reference: adamStep,
 		},
 		{
-			Name: "ClipNorm", Shapes: append(tensors, Flat(1<<16), Model), Traffic: Traffic{Read: 1}, traits: measuring,
+			Name: "ClipNorm", Shapes: append(tensors, Flat(1<<16), model), Traffic: Traffic{Read: 1}, traits: measuring,
 			Call: func(d *Input) func() {
 				grads := Split(d.X, d.Len*d.Dim)
 				return func() { d.Out[0] = float32(kernels.ClipNorm(grads, unclipped)) }
@@ -82,30 +88,37 @@ func trainingKernels() []*Kernel {
 			Plain:     plainClipNorm,
 			reference: func(d *wide) { d.Out[0] = generic.ClipNorm([][]float64{d.X}, unclipped) },
 		},
-		{Name: "Shadow.Update", Shapes: tensors, Traffic: update, Call: shadowUpdate, Plain: PerItem(plainEMAUpdate), reference: emaUpdate},
+		{Name: "Shadow.Update", Shapes: tensors, Traffic: update, Call: shadowUpdate(Decay), Plain: PerItem(plainEMAUpdate), reference: emaUpdate},
+		{
+			Name: "Shadow.Update.Compensated", Shapes: append(tensors, model), Traffic: Traffic{Read: 1, Updated: 2},
+			Call: shadowUpdate(SlowDecay), Plain: plainEMAUpdateCompensated(1 - SlowDecay),
+			reference: func(d *wide) { generic.EMAUpdate(d.Out, d.X, SlowDecay) },
+		},
 		{
 			Name: "Shadow.Swap", Shapes: tensors, Traffic: Traffic{Updated: 2}, Call: shadowSwap, Plain: plainSwap,
 			reference: func(d *wide) { copy(d.Out, d.X) },
 		},
 	}
 	for _, k := range all {
-		k.traits |= takesNoMask
+		k.traits |= takesSlices
 	}
 	return all
 }
 
 // shadowUpdate moves an average that starts at Out toward X. Only its first call reads the average back.
-func shadowUpdate(d *Input) func() {
-	params := slices.Clone(d.Out)
-	shadow := kernels.NewShadow(Split(params, d.Len*d.Dim), kernels.ShadowConfig{Decay: Decay})
-	copy(params, d.X)
-	unread := Split(d.Out, d.Len*d.Dim)
-	return func() {
-		shadow.Update()
-		for i, out := range unread {
-			shadow.Average(out, i)
+func shadowUpdate(decay float64) Binder[float32] {
+	return func(d *Input) func() {
+		params := slices.Clone(d.Out)
+		shadow := kernels.NewShadow(Split(params, d.Len*d.Dim), kernels.ShadowConfig{Decay: decay})
+		copy(params, d.X)
+		unread := Split(d.Out, d.Len*d.Dim)
+		return func() {
+			shadow.Update()
+			for i, out := range unread {
+				shadow.Average(out, i)
+			}
+			unread = nil
 		}
-		unread = nil
 	}
 }
 
@@ -118,7 +131,7 @@ func shadowSwap(d *Input) func() {
 
 func plainSwap(d *Input) func() {
 	average := slices.Clone(d.X)
-	return EachItem(d, func(it *Item) {
+	return EachItem(d, func(it *Item[float32]) {
 		params, average := it.Out, average[it.Index*len(it.Out):][:len(it.Out)]
 		for i := range params {
 			params[i], average[i] = average[i], params[i]
@@ -126,23 +139,25 @@ func plainSwap(d *Input) func() {
 	})
 }
 
-func moveToward(avg, x []float32, rate float32) {
+func moveToward[F Float](avg, x []F, rate F) {
 	avg = avg[:len(x)]
 	for i, v := range x {
 		avg[i] += rate * (v - avg[i])
 	}
 }
 
-func plainEMAUpdate(it *Item) { moveToward(it.Out, it.X, 1-Decay) }
+func plainEMAUpdate(it *Item[float32]) { moveToward(it.Out, it.X, 1-Decay) }
 
-func plainEMAUpdateCompensated(d *Input) func() {
-	return func() {
-		avg, residual := d.Out[:len(d.X)], d.State[0][:len(d.X)]
-		for i, v := range d.X {
-			old := avg[i]
-			step := residual[i] + (1-Decay)*(v-old-residual[i])
-			avg[i] = old + step
-			residual[i] = step - (avg[i] - old)
+func plainEMAUpdateCompensated(rate float32) Binder[float32] {
+	return func(d *Input) func() {
+		return func() {
+			avg, residual := d.Out[:len(d.X)], d.State[0][:len(d.X)]
+			for i, v := range d.X {
+				old := avg[i]
+				step := residual[i] + rate*(v-old-residual[i])
+				avg[i] = old + step
+				residual[i] = step - (avg[i] - old)
+			}
 		}
 	}
 }

@@ -1,131 +1,43 @@
 package workload
 
-import (
-	"fmt"
-	"math"
-	"slices"
+import "github.com/wavg/wavg/generic"
 
-	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/kernels"
-)
-
-// Stored is the type in which a case's values are stored.
-type Stored string
-
-// The stored types.
-const (
-	Float32  Stored = ""
-	Float16  Stored = "float16"
-	BFloat16 Stored = "bfloat16"
-	Int8     Stored = "int8" // with a scale for each vector, or for each item if Dim is 1
-)
-
-// ParseStored reads a type's name.
-func ParseStored(text string) (Stored, error) {
-	if text == "float32" {
-		return Float32, nil
-	}
-	if s := Stored(text); slices.Contains([]Stored{Float16, BFloat16, Int8}, s) {
-		return s, nil
-	}
-	return "", fmt.Errorf("unknown type %q; the types are float32, float16, bfloat16, int8", text)
-}
-
-func (s Stored) size() int {
-	switch s {
-	case Float16, BFloat16:
-		return 2
-	case Int8:
-		return 1
-	}
-	return 4
-}
-
-// Storage holds values in one stored type, in the fields which that type needs.
-type Storage struct {
-	Type   Stored
-	Floats []float32
-	Halves []uint16
-	Quants []int8
-	Scales []float32
-	block  int // how many Quants share a scale
-}
-
-// store encodes x in the case's type, and rounds x to what was stored.
-func store[F generic.Float](c Case, x []F) Storage {
-	s := Storage{Type: c.Type, block: c.Dim}
-	if c.Type == Float32 {
-		s.Floats, _ = any(x).([]float32)
-		return s
-	}
-	floats := convert(make([]float32, len(x)), x)
-	switch c.Type {
-	case Float16:
-		s.Halves = kernels.ToFloat16(make([]uint16, c.Offset+len(x))[c.Offset:], floats)
-	case BFloat16:
-		s.Halves = kernels.ToBFloat16(make([]uint16, c.Offset+len(x))[c.Offset:], floats)
-	case Int8:
-		if c.Dim == 1 && c.TableRows == 0 && c.Mask != Packed {
-			s.block = c.Len
-		}
-		s.Quants = make([]int8, c.Offset, c.Offset+len(x))[c.Offset:]
-		for block := range slices.Chunk(floats, s.block) {
-			scale := max(slices.Max(block), -slices.Min(block), 0.01) / math.MaxInt8
-			s.Scales = append(s.Scales, scale)
-			for _, v := range block {
-				s.Quants = append(s.Quants, int8(math.RoundToEven(float64(v/scale))))
-			}
-		}
-	}
-	s.plainWiden(floats, 0) // not kernels.Widen, whose result this checks
-	convert(x, floats)
-	return s
-}
-
-func convert[To, From generic.Float](dst []To, x []From) []To {
-	for i, v := range x {
-		dst[i] = To(v)
-	}
-	return dst
-}
-
-func (s *Storage) values() kernels.Values {
-	switch s.Type {
-	case Float16:
-		return kernels.Float16(s.Halves)
-	case BFloat16:
-		return kernels.BFloat16(s.Halves)
-	case Int8:
-		return kernels.Int8(s.Quants, s.Scales)
-	}
-	return kernels.Float32(s.Floats)
-}
-
-// makeView points Batch at the stored values, as the case lays them out. The reference reads a plain copy instead.
-func makeView(d *Input) {
+// newView is newData with a Batch that points at the stored values, as the case lays them out.
+func newView[F Float](c Case) *Data[F] {
+	d := newData[F](c)
 	mask := d.Batch.Mask
 	if d.Mask == Packed {
-		pack(d)
-		mask = kernels.Mask{}
+		d.pack()
+		mask, d.maskMemory = generic.Mask{}, byteRange{}
 	} else if d.TableRows > 0 {
 		for item := range d.Count + 1 {
 			d.Offsets = append(d.Offsets, int32(item*d.Len))
 		}
-		mask = kernels.MaskOf(d.Keep) // Lengths does not combine with Split
+		if d.Mask == Lengths { // which does not combine with Split
+			mask, d.maskMemory = generic.MaskOf(d.Keep), rangeOf(d.Keep)
+		}
 	}
 	switch values := d.Stored.values(); {
 	case d.TableRows > 0:
-		d.Batch = kernels.Lookup(values, d.Dim, d.IDs).Split(kernels.Offsets(d.Offsets))
+		d.Batch = d.narrowed(generic.Lookup(values, d.width(), d.IDs).Split(generic.Offsets(d.Offsets)))
 	case d.Mask == Packed:
-		d.Batch = values.Sequences(1, len(d.X)/d.Dim, d.Dim).Split(kernels.Offsets(d.Offsets))
-	case d.Type != Float32:
-		d.Batch = values.Sequences(d.Count, d.Len, d.Dim)
+		d.Batch = d.narrowed(values.Sequences(1, len(d.X)/d.width(), d.width()).Split(generic.Offsets(d.Offsets)))
+	case !d.Type.isFloat():
+		d.Batch = d.narrowed(values.Sequences(d.Count, d.Len, d.width()))
 	}
 	d.Batch.Mask = mask
+	return d
+}
+
+func (d *Data[F]) narrowed(b generic.Batch[F]) generic.Batch[F] {
+	if d.Stride == 0 {
+		return b
+	}
+	return b.Channels(0, d.Dim)
 }
 
 // pack takes the padding out of everything that has an entry for each position.
-func pack(d *Input) {
+func (d *Data[F]) pack() {
 	d.Offsets = []int32{0}
 	for item := range d.Count {
 		d.Offsets = append(d.Offsets, d.Offsets[item]+int32(d.Batch.Kept(item)))
