@@ -53,6 +53,8 @@ func (p *problem) drawMask() {
 	}
 }
 
+func (p *problem) hasLengths() bool { return p.keep != nil && p.maskType >= int32Lengths }
+
 func (p *problem) keeps(item, i int) bool { return p.keep == nil || p.keep[item*p.length+i] }
 
 // kept lists the positions that an item keeps.

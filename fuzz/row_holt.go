@@ -120,7 +120,11 @@ func (p *problem) track(item, channel int) oracle.Track {
 	for phase := range p.n {
 		h.Season = append(h.Season, p.tensors[2][(item*p.n+phase)*p.dim+channel])
 	}
-	x, kept := make([]float64, p.length+forecastSteps), make([]bool, p.length+forecastSteps)
+	steps := p.length
+	if p.hasLengths() {
+		steps = len(p.kept(item))
+	}
+	x, kept := make([]float64, steps+forecastSteps), make([]bool, steps+forecastSteps)
 	for _, i := range p.kept(item) {
 		x[i], kept[i] = p.x[(item*p.length+i)*p.dim+channel], true
 	}
@@ -131,9 +135,17 @@ func (p *problem) track(item, channel int) oracle.Track {
 func (p *problem) holt(item, channel int) []expectation {
 	t := p.track(item, channel)
 	h, kept := t.Holt, t.Kept
-	levels, out := p.Holt(h, t.X, kept)
-	if p.variant&predicting == 0 {
-		copy(out, levels[:p.length])
+	levels, predictions := p.Holt(h, t.X, kept)
+	steps, before := len(kept)-forecastSteps, oracle.Exactly(0)
+	if h.Started {
+		before = oracle.Exactly(h.Level)
+	}
+	levels = append([]expectation{before}, levels...)
+	out := append(make([]expectation, p.length), predictions[steps:]...)
+	for i := range p.length { // padding repeats
+		if out[i] = levels[min(i+1, steps)]; p.variant&predicting != 0 {
+			out[i] = predictions[min(i, steps)]
+		}
 	}
 	if h.Multiplicative && !p.ordinary() { // its bound is stated for ordinary data only
 		if h.Started {

@@ -52,6 +52,9 @@ func (k *kernel) drawView(p *problem) {
 	if random.OneIn(3) && p.dim > 0 {
 		p.view.narrowing = drawNarrowing(random)
 	}
+	if k.evenItems && p.hasLengths() { // a split batch takes only flags, which do not end a series
+		p.view.grouping = unsplit
+	}
 	if k.family != pooling && p.view.grouping > byRanges {
 		p.view.grouping = byRanges
 	}

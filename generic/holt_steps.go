@@ -41,6 +41,7 @@ func correct(level, trend, term, seenLevel, seenTerm float64, c *series.Coeffici
 
 // advanceModel writes the level after each step of b, or the prediction before it.
 func advanceModel[F Float](dst []F, b *Batch[F], m *series.Model, predict bool) {
+	m.Padded = series.IsPadded(b.checked())
 	eachTimeline(dst, b.checked(), func(item int, s timeline[F]) {
 		lo := 0
 		if m.Waits(item) {
@@ -70,8 +71,11 @@ func holtSteps[F Float](y, x []F, dim int, m *series.Model, item, channel, step 
 		if season != nil {
 			term = season[entry]
 		}
-		level, trend = coast(level, trend, m.Phi)
-		shown := withSeason(level, term, m.Multiplicative)
+		nextLevel, nextTrend := coast(level, trend, m.Phi)
+		shown := withSeason(nextLevel, term, m.Multiplicative)
+		if kept || !m.Padded {
+			level, trend = nextLevel, nextTrend
+		}
 		if kept {
 			seenLevel, seenTerm := separate(float64(x[i]), level, term, m.Multiplicative)
 			level, trend, term = correct(level, trend, term, seenLevel, seenTerm, &m.Coefficients)

@@ -58,6 +58,6 @@ func (h *HoltWinters[F]) Fit(b Batch[F]) (meanSquaredError float64) {
 func (h *HoltWinters[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F {
 	dst = series.CheckHoltWintersSteps(fn, dst, b.checked(), (*series.HoltWinters)(h))
 	advanceModel(dst, b, new(series.Model).HoltWinters((*series.HoltWinters)(h)), predict)
-	h.Phase = series.Turn(h.Phase, series.CommonLength(b.checked()), h.Period)
+	series.TurnSeasons((*series.HoltWinters)(h), dst, b.checked(), predict)
 	return dst
 }

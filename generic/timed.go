@@ -29,7 +29,7 @@ type TimedEMAStream[F Float] struct {
 	Average    []float64 // Count×Dim: the latest output
 	Weight     []float64 // Count: 0 before an item's first kept step, then 1, or Σw when Debiased; empty beside a given Average means 1
 	Time       []int64   // Count: that of the latest kept step; give it with Average
-	Steps      []int64   // Count: the steps so far, masked ones too, from which nil times count on
+	Steps      []int64   // Count: the steps so far, missing ones too but not the padding of Lengths, from which nil times count on
 }
 
 // Smooth writes the average at each step of b, going on from where the last call ended.
@@ -40,6 +40,7 @@ func (s *TimedEMAStream[F]) Smooth(dst []F, b Batch[F], times []int64) []F {
 		s.Weight[item], s.Time[item] = timedEMA(line, clock, s.Average[item*b.Dim:][:b.Dim], s.Weight[item], s.Time[item], s.HalfLife, s.Start)
 		s.Steps[item] += int64(line.steps)
 	})
+	series.UncountPadding(s.Steps, b.checked())
 	return dst
 }
 

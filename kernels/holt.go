@@ -19,8 +19,9 @@ import (
 // and are updated in place. Without them an item's first two kept values x₀ and x₁ are its first two levels,
 // and its trend is x₁−x₀ over the number of steps between them. Until then the trend is 0, and before x₀ the level is too.
 //
-// A masked step is a missing one, over which the level gains φ·b and the trend becomes that.
-// Padding is no exception, so a forecast starts after Len.
+// A step that flags drop is a missing one, over which the level gains φ·b and the trend becomes that.
+// [Lengths] instead ends a series: the next batch and a forecast go on from there, and the padding repeats
+// the last level, or the prediction of the next step.
 // A NaN or an infinity in a kept value spoils its channel for good: mask it instead.
 //
 // Each call goes on where the last one ended, so a series may come in chunks of any size. The fields are the whole state,

@@ -22,7 +22,8 @@ import (
 // [HoltWinters.Init] estimates them. With neither, an item starts at its first kept value, with no trend and a flat season,
 // and its outputs before that are 0; a Count×Period×Dim above 2²⁸ is then refused.
 //
-// A masked step is a missing one, over which the level gains the trend and the season turns.
+// A step that flags drop is a missing one, over which the level gains the trend and the season turns.
+// [Lengths] instead ends a series, and rotates its Season so that Phase is the entry of its next step.
 // A multiplicative season is for data that is not negative. A step whose term is 0, as for a shop that is closed on Sundays,
 // says nothing of the level and the trend, and one whose s + b is 0 says nothing of the season.
 // There is one Phase for all items, so those of a batch that is split must have one length.

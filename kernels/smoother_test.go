@@ -90,7 +90,7 @@ func TestChunksEqualTheWhole(t *testing.T) {
 			for _, masking := range seriesMaskings(shape) {
 				b, keep := noisySeries(rng, shape, masking)
 				for _, fresh := range smoothers() {
-					whole := fresh().Smooth(nil, b)
+					whole := fresh().Smooth(nil, chunkOf(b, keep, 0, b.Len))
 					for _, most := range []int{1, 30} {
 						s := fresh()
 						for lo, hi := 0, 0; lo < b.Len; lo = hi {
@@ -288,11 +288,15 @@ func TestForecastersMatchTheirDefinitions(t *testing.T) {
 					for i := range x {
 						x[i] = float64(b.Data[(item*b.Len+i)*b.Dim+c])
 					}
-					s, p := definedHoltWinters(h, x, keep[item*b.Len:], ahead)
-					for i := range x {
-						levels[(item*b.Len+i)*b.Dim+c], predictions[(item*b.Len+i)*b.Dim+c] = s[i], p[i]
+					if masking == 3 { // Lengths ends the series
+						x = x[:b.Kept(item)]
 					}
-					for i, v := range p[b.Len:] {
+					s, p := definedHoltWinters(h, x, keep[item*b.Len:], ahead)
+					s = append([]float64{0}, s...)
+					for i := range b.Len {
+						levels[(item*b.Len+i)*b.Dim+c], predictions[(item*b.Len+i)*b.Dim+c] = s[min(i+1, len(x))], p[min(i, len(x))]
+					}
+					for i, v := range p[len(x):] {
 						forecast[(item*ahead+i)*b.Dim+c] = v
 					}
 				}

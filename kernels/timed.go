@@ -43,7 +43,7 @@ type TimedEMAStream struct {
 	Average    []float64 // Count×Dim: the latest output
 	Weight     []float64 // Count: 0 before an item's first kept step, then 1, or Σw when Debiased; empty beside a given Average means 1
 	Time       []int64   // Count: that of the latest kept step; give it with Average
-	Steps      []int64   // Count: the steps so far, masked ones too, from which nil times count on
+	Steps      []int64   // Count: the steps so far, missing ones too but not the padding of Lengths, from which nil times count on
 }
 
 // Smooth writes the average at each step of b, and updates the state in place. dst has the shape of Data, and may be Data.

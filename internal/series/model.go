@@ -19,6 +19,8 @@ type Model struct {
 	Multiplicative       bool
 	Level, Trend, Season []float64
 	Pending, Gap         []int
+
+	Padded bool // masked steps come after the end of their series, and leave the state alone
 }
 
 // Holt makes m the model of h.
@@ -74,7 +76,7 @@ func Start[F view.Float](m *Model, item, dim int, dst, x []F, keeps mask.Item, p
 			m.Pending[item], m.Gap[item] = m.Pending[item]-1, 0
 		case kept:
 			m.Pending[item]--
-		case second && m.Gap[item] < math.MaxInt:
+		case second && !m.Padded && m.Gap[item] < math.MaxInt:
 			m.Gap[item]++
 		}
 	}

@@ -71,6 +71,3 @@ func Runs[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int) 
 
 // IsMasked reports whether a batch has a mask, and so may skip positions.
 func IsMasked[F view.Float](b *view.Batch[F]) bool { return !mask.KeepsAll(b.Mask) }
-
-// EndsItems reports whether a batch's mask says where each item ends. In a series, the steps that any other mask drops are missing ones.
-func EndsItems[F view.Float](b *view.Batch[F]) bool { return mask.IsLengths(b.Mask) }

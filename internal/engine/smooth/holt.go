@@ -21,7 +21,7 @@ func HoltWinters[F view.Float](path isa.Path, dst []F, b *view.Batch[F], h *seri
 	f := forecaster[F]{predict: predict}
 	f.HoltWinters(h)
 	f.run(path, dst, b)
-	h.Phase = series.Turn(h.Phase, series.CommonLength(b), h.Period)
+	series.TurnSeasons(h, dst, b, predict)
 	return dst
 }
 
@@ -29,10 +29,10 @@ func HoltWinters[F view.Float](path isa.Path, dst []F, b *view.Batch[F], h *seri
 type forecaster[F view.Float] struct {
 	series.Model
 	predict bool
-	padded  bool // masked steps come after the end of their series, rather than being missing from it
 }
 
 func (f *forecaster[F]) run(path isa.Path, dst []F, b *view.Batch[F]) []F {
+	f.Padded = series.IsPadded(b)
 	j := job[F]{path: path, dst: dst, wholePanels: true}
 	if areStreams(b) && (b.Dim == 1 || f.Period == 0) {
 		return run(forecasterStreams[F]{*f}, &j, b)
@@ -66,7 +66,7 @@ func (f forecaster[F]) smoothPanel(p panel[F]) {
 func (f *forecaster[F]) prepare(args *loop.Holt) {
 	g := &args.Gains
 	g.Alpha, g.LevelKeep, g.TrendGain, g.Gamma, g.SeasonKeep, g.Phi = f.Alpha, 1-f.Alpha, f.Alpha*f.Beta, f.Gamma, 1-f.Gamma, f.Phi
-	args.Period, args.Multiplicative, args.Predict, args.Padded = f.Period, f.Multiplicative, f.predict, f.padded
+	args.Period, args.Multiplicative, args.Predict, args.Padded = f.Period, f.Multiplicative, f.predict, f.Padded
 	args.Keep = &keptFlag
 }
 

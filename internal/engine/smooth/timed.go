@@ -22,7 +22,9 @@ func TimedEMA[F view.Float, S ~int](path isa.Path, dst []F, b *view.Batch[F], ti
 		return run(e, &j, b)
 	case areStreams(b):
 		j.wholePanels = true
-		return run(timedStreams[F]{e}, &j, b)
+		run(timedStreams[F]{e}, &j, b)
+		series.UncountPadding(s.Steps, b)
+		return dst
 	case !isOneStrip(b.Dim):
 		weight, time := scratch.Float64.Get(b.Count), timePool.Get(b.Count)
 		defer scratch.Float64.Put(weight)
@@ -36,6 +38,7 @@ func TimedEMA[F view.Float, S ~int](path isa.Path, dst []F, b *view.Batch[F], ti
 		lo, hi := b.Span(item)
 		s.Steps[item] += int64(hi - lo)
 	}
+	series.UncountPadding(s.Steps, b)
 	return dst
 }
 
