@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"reflect"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
@@ -68,15 +70,14 @@ func eachEntry(b *simd.Builder, cursors []simd.Ptr, body func(register, offset i
 // A candidateWalk takes a strip of candidates along a series. Their gains stay in memory, since the registers hold their states.
 type candidateWalk struct {
 	*skeleton.Timeline
-	field         func(name string) simd.Ptr // the strip's part of an array in the arguments
-	x, keep, tape simd.Ptr
-	level, trend  skeleton.Doubles
+	gains, x, keep, tape simd.Ptr
+	level, trend         skeleton.Doubles
 }
 
 func newCandidateWalk(b *simd.Builder, first simd.Int) *candidateWalk {
 	w := &candidateWalk{Timeline: skeleton.OneStrip(b, first, candidateRegisters)}
 	line := b.Pointer("Line").Add(first)
-	w.field = simd.Hoist(b, func(name string) simd.Ptr { return b.Field(name).Add(first) })
+	w.gains = b.Pointer("Gains").Add(first)
 	w.level, w.trend = w.LoadChannels(line, simd.F64).Vars(), w.LoadChannels(line.At(loop.Candidates), simd.F64).Vars()
 	w.x, w.keep = w.Follow(b.Pointer("X"), b.Arg("Stride")), w.Follow(b.Pointer("Keep"), b.Arg("Stride"))
 	w.tape = w.Follow(b.Pointer("Tape").Add(first), b.Arg("TapeStride"))
@@ -95,7 +96,10 @@ func (w *candidateWalk) store(p simd.Ptr, i int, x skeleton.Doubles) {
 // eachRegister updates the level and the trend one register after another, so that few values are live at once.
 func (w *candidateWalk) eachRegister(step func(i int, s holtState, g gains) holtState) {
 	for i := range w.level {
-		g := func(name string) skeleton.Doubles { return w.load(w.field("Gains."+name), i) }
+		g := func(name string) skeleton.Doubles {
+			field, _ := reflect.TypeFor[loop.CandidateGains]().FieldByName(name)
+			return w.load(w.gains.At(field.Index[0]*loop.Candidates), i)
+		}
 		next := step(i, holtState{level: w.level[i : i+1], trend: w.trend[i : i+1]}, g)
 		w.level[i].Set(next.level[0])
 		w.trend[i].Set(next.trend[0])
@@ -108,8 +112,20 @@ func (w *candidateWalk) storeLine() {
 	w.StoreChannels(line.At(loop.Candidates), w.trend.Flushed())
 }
 
+// correctByMiss is correct for an additive season or none, in the shorter form that adds a share of the error to each part.
+func (s holtState) correctByMiss(x skeleton.Doubles, g gains) (miss skeleton.Doubles, next holtState) {
+	if s.term != nil {
+		x = x.Sub(s.term)
+	}
+	if miss = x.Sub(s.level); s.term != nil {
+		next.term = miss.MulAdd(g("Gamma"), s.term)
+	}
+	next.level, next.trend = miss.MulAdd(g("Alpha"), s.level), miss.MulAdd(g("TrendGain"), s.trend)
+	return miss, next
+}
+
 func holtErrors(w *candidateWalk) {
-	squares := w.LoadChannels(w.field("Squares"), simd.F64).Vars()
+	squares := w.LoadChannels(w.B.Pointer("Squares").Add(w.Channel), simd.F64).Vars()
 	seasonalSteps(w.Timeline, func(_ skeleton.Moment, kind seasonKind, season *season) {
 		w.B.IfElse(w.keep.LoadInt().IsZero(), func() {
 			w.eachRegister(func(_ int, s holtState, g gains) holtState { return s.coast(g) })
@@ -119,15 +135,17 @@ func holtErrors(w *candidateWalk) {
 				if s = s.coast(g); season != nil {
 					s.term = w.load(season.now, i)
 				}
-				miss := value.Sub(kind.apply(s.level, s.term))
-				squares[i].Set(miss[0].MulAdd(miss[0], squares[i]))
+				var miss skeleton.Doubles
+				var next holtState
 				if kind == multiplicative {
+					miss, next = value.Sub(s.level.Mul(s.term)), s.correct(value, g, kind)
 					w.store(w.tape, i, s.level)
 					w.store(w.tape.At(loop.Candidates), i, s.term)
 				} else {
+					miss, next = s.correctByMiss(value, g)
 					w.store(w.tape, i, miss)
 				}
-				next := s.correct(value, g, kind)
+				squares[i].Set(miss[0].MulAdd(miss[0], squares[i]))
 				if season != nil {
 					w.store(season.now, i, next.term)
 				}
@@ -136,7 +154,7 @@ func holtErrors(w *candidateWalk) {
 		})
 	})
 	w.storeLine()
-	w.StoreChannels(w.field("Squares"), squares)
+	w.StoreChannels(w.B.Pointer("Squares").Add(w.Channel), squares)
 }
 
 // holtSlopes is the chain rule, applied to the steps of holtErrors from the last to the first. Its state holds slopes.
@@ -149,25 +167,25 @@ func holtSlopes(w *candidateWalk) {
 			w.eachRegister(func(_ int, s holtState, g gains) holtState { return beforeCoasting(s, g) })
 		}, func() {
 			w.eachRegister(func(i int, s holtState, g gains) holtState {
-				// The slopes with respect to what the value alone says of the level and of the term.
-				ofLevel := s.level.MulAdd(g("Alpha"), s.trend.Mul(g("TrendGain")))
-				var ofTerm, levelLoss, termLoss skeleton.Doubles
+				var levelLoss, termLoss skeleton.Doubles
 				if season != nil {
 					s.term = w.load(season.now, i)
-					ofTerm = s.term.Mul(g("Gamma"))
 				}
 				switch kind {
-				case noSeason:
-					levelLoss = ofLevel.Add(w.load(w.tape, i))
-				case additive:
-					levelLoss = ofLevel.Add(ofTerm.Add(w.load(w.tape, i)))
+				case noSeason, additive:
+					if levelLoss = w.load(w.tape, i); season != nil {
+						levelLoss = s.term.MulAdd(g("Gamma"), levelLoss)
+					}
+					levelLoss = s.trend.MulAdd(g("TrendGain"), s.level.MulAdd(g("Alpha"), levelLoss))
 					termLoss = levelLoss
 				case multiplicative:
 					value, zero := skeleton.Doubles{w.x.Splat()}, skeleton.Doubles{w.B.F64(0)}
 					level, term := w.load(w.tape, i), w.load(w.tape.At(loop.Candidates), i)
 					predicted := level.Mul(term)
 					miss, ratio := value.Sub(predicted), value.Div(predicted.Mul(predicted)).Where(predicted.Zero(), zero)
-					ofLevel, ofTerm = ofLevel.Where(term.Zero(), zero), ofTerm.Where(level.Zero(), zero)
+					// The slopes with respect to what the value alone says of the level and of the term.
+					ofLevel := s.level.MulAdd(g("Alpha"), s.trend.Mul(g("TrendGain"))).Where(term.Zero(), zero)
+					ofTerm := s.term.Mul(g("Gamma")).Where(level.Zero(), zero)
 					levelLoss = ofTerm.MulAdd(ratio.Mul(term), miss).MulAdd(term, ofLevel)
 					termLoss = ofLevel.MulAdd(ratio.Mul(level), miss).MulAdd(level, ofTerm)
 				}

@@ -42,10 +42,13 @@ type HoltForecast struct {
 // Candidates is how many sets of coefficients Fit tries at once.
 const Candidates = 32
 
+// CandidateGains has each gain for each candidate.
+type CandidateGains = Gains[[Candidates]float64]
+
 // HoltErrors is the argument of the loop of that name, and of HoltSlopes.
 type HoltErrors struct {
-	Squares [Candidates]float64
-	Gains   Gains[[Candidates]float64]
+	Squares *float64 // for each candidate
+	Gains   *float64 // the start of a CandidateGains
 
 	Line *float64 // the candidates' levels, and then their trends
 	Seasons

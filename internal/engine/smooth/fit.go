@@ -26,8 +26,10 @@ func FitHoltWinters[F view.Float](path isa.Path, b *view.Batch[F], h *series.Hol
 }
 
 // A scorer is a series.Scorer that has a candidate in each lane.
+// It holds no pointer, which would give it a header and so put its vectors across cache lines.
 type scorer struct {
-	args      loop.HoltErrors
+	gains     loop.CandidateGains
+	squares   series.Lanes
 	discarded [2]series.Lanes // takes the place of a tape that is not wanted
 	path      isa.Path
 }
@@ -38,7 +40,7 @@ var scorerPool scratch.Pool[scorer]
 const scoredSteps, scoredEntries = 256, 1024
 
 func (s *scorer) Use(candidates *series.Candidates) {
-	g := &s.args.Gains
+	g := &s.gains
 	for i := range candidates {
 		c := &candidates[i]
 		g.Alpha[i], g.LevelKeep[i], g.TrendGain[i], g.Gamma[i], g.SeasonKeep[i], g.Phi[i] = c.Alpha, 1-c.Alpha, c.Alpha*c.Beta, c.Gamma, 1-c.Gamma, c.Phi
@@ -46,52 +48,41 @@ func (s *scorer) Use(candidates *series.Candidates) {
 }
 
 func (s *scorer) Errors(t *series.Track, state, tape []series.Lanes) series.Lanes {
-	s.args.Squares = series.Lanes{}
-	s.prepare(t, state, tape, 1)
-	if s.args.Period > 0 {
-		s.args.Season = &state[2][0]
+	s.squares = series.Lanes{}
+	var args loop.HoltErrors
+	if s.prepare(&args, t, state, 1); args.Period > 0 {
+		args.Season = &state[2][0]
 	}
 	for step := 0; step < len(t.X); step += scoredSteps {
-		s.pointAt(t, tape, step, min(scoredSteps, len(t.X)-step))
-		s.args.Phase = step % max(s.args.Period, 1)
-		wavg.On(s.path).HoltErrors(&s.args)
+		pointAt(&args, t, tape, step)
+		args.Steps, args.Phase = min(scoredSteps, len(t.X)-step), step%max(args.Period, 1)
+		wavg.On(s.path).HoltErrors(&args)
 	}
-	s.release()
-	return s.args.Squares
+	return s.squares
 }
 
 func (s *scorer) Slopes(t *series.Track, slopes, tape []series.Lanes) {
-	s.prepare(t, slopes, tape, -1)
-	period := max(s.args.Period, 1)
-	s.args.Season = &slopes[len(slopes)-1][0] // the season turns backward, from its last entry
+	var args loop.HoltErrors
+	s.prepare(&args, t, slopes, -1)
+	args.Season = &slopes[len(slopes)-1][0] // the season turns backward, from its last entry
 	for step := len(t.X) - 1; step >= 0; step -= scoredSteps {
-		s.pointAt(t, tape, step, min(scoredSteps, step+1))
-		s.args.Phase = period - 1 - step%period
-		wavg.On(s.path).HoltSlopes(&s.args)
+		pointAt(&args, t, tape, step)
+		args.Steps, args.Phase = min(scoredSteps, step+1), args.Period-1-step%max(args.Period, 1)
+		wavg.On(s.path).HoltSlopes(&args)
 	}
-	s.release()
 }
 
 // prepare sets what the calls of a walk share. direction is 1, or −1 for one that goes back in time.
-func (s *scorer) prepare(t *series.Track, state, tape []series.Lanes, direction int) {
-	a := &s.args
-	a.Line, a.Period, a.Multiplicative = &state[0][0], len(state)-2, t.Multiplicative
-	a.Stride, a.Dim = direction, direction*loop.Candidates
-	if a.Tape, a.TapeStride = &s.discarded[0][0], 0; tape != nil {
-		a.TapeStride = a.Dim * t.TapedPerStep()
-	}
+func (s *scorer) prepare(args *loop.HoltErrors, t *series.Track, state []series.Lanes, direction int) {
+	args.Gains, args.Squares, args.Tape = &s.gains.Alpha[0], &s.squares[0], &s.discarded[0][0]
+	args.Line, args.Period, args.Multiplicative = &state[0][0], len(state)-2, t.Multiplicative
+	args.Stride, args.Dim = direction, direction*loop.Candidates
 }
 
-func (s *scorer) pointAt(t *series.Track, tape []series.Lanes, step, steps int) {
-	if s.args.X, s.args.Keep, s.args.Steps = &t.X[step], &t.Kept[step], steps; tape != nil {
-		s.args.Tape = &tape[step*t.TapedPerStep()][0]
+func pointAt(args *loop.HoltErrors, t *series.Track, tape []series.Lanes, step int) {
+	if args.X, args.Keep = &t.X[step], &t.Kept[step]; tape != nil {
+		args.Tape, args.TapeStride = &tape[step*t.TapedPerStep()][0], args.Dim*t.TapedPerStep()
 	}
-}
-
-// release keeps a scorer that waits in its pool from holding on to the memory of a fit.
-func (s *scorer) release() {
-	a := &s.args
-	a.Line, a.Season, a.X, a.Keep, a.Tape = nil, nil, nil, nil, nil
 }
 
 func (s *scorer) Dot(dst *series.Lanes, x, y []series.Lanes) {
