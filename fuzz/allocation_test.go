@@ -18,7 +18,7 @@ import (
 var (
 	inFunction  = regexp.MustCompile(`(?m)/kernels(/f64)?\.[A-Z]\w*(\[\.\.\.\])?$`)
 	inEngine    = regexp.MustCompile(`/internal/engine/`)
-	setsUpState = regexp.MustCompile(`/kernels(/f64)?\.New|/internal/running\.`)
+	setsUpState = regexp.MustCompile(`/kernels(/f64)?\.New|/internal/running\.|/internal/series\.(Init|initHolt)\[`)
 )
 
 // allocationsSoFar counts those that a kernel should not make, by their stack.
