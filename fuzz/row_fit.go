@@ -13,9 +13,10 @@ func fewSteps(r *recipe) {
 	r.count, r.length, r.dim = within(r.count, 2), within(r.length, 17), within(r.dim, 2)
 }
 
-// drawHoltWintersFit gives a state to a series that is too short to have one estimated.
+// drawHoltWintersFit gives a state to a series from which none can be estimated.
 func drawHoltWintersFit(p *problem) {
-	if drawHoltWinters(p); p.length < 2*p.n {
+	drawHoltWinters(p)
+	if p.length < 2*p.n || p.variant&multiplicative != 0 && slices.ContainsFunc(p.x, func(x float64) bool { return x < 0 }) {
 		p.variant |= givenState
 	}
 }

@@ -161,6 +161,20 @@ func TestModelsWithoutCoefficientsAreRefused(t *testing.T) {
 	testkit.AllNear(t, line.Smooth(nil, b), []float32{2, 4, 6, 8, 10}, 0, 0)
 }
 
+func TestMultiplicativeStartRefusesNegativeValues(t *testing.T) {
+	x := []float32{4, 9, 5, -2, 6, 11}
+	h := kernels.HoltWinters{Period: 2, Multiplicative: true}
+	const want = "item 0 has the value -2 at step 3, but a multiplicative season"
+	testkit.Panics(t, "kernels.HoltWinters.Fit: "+want, func() { h.Fit(kernels.Vector(x)) })
+	testkit.Panics(t, "kernels.HoltWinters.Init: "+want, func() { h.Init(kernels.Vector(x)) })
+	if !reflect.DeepEqual(h, kernels.HoltWinters{Period: 2, Multiplicative: true}) {
+		t.Errorf("the model became %+v", h)
+	}
+	if got := h.Fit(kernels.Vector(x).Masked(kernels.MaskOf([]int{1, 1, 1, 0, 1, 1}))); !(got < 1) {
+		t.Errorf("with that value masked the error is %v", got)
+	}
+}
+
 func TestForecastWaitsForAStep(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		b := kernels.Vector([]float32{1, 2, 3, 4, 5, 6, 7, 8})

@@ -24,8 +24,9 @@ import (
 //
 // A step that flags drop is a missing one, over which the level gains the trend and the season turns.
 // [Lengths] instead ends a series, and rotates its Season so that Phase is the entry of its next step.
-// A multiplicative season is for data that is not negative. A step whose term is 0, as for a shop that is closed on Sundays,
-// says nothing of the level and the trend, and one whose s + b is 0 says nothing of the season.
+// A multiplicative season is for data that is not negative, and Init and Fit refuse to estimate one from any other.
+// A step whose term is 0, as for a shop that is closed on Sundays, says nothing of the level and the trend,
+// and one whose s + b is 0 says nothing of the season.
 // There is one Phase for all items, so those of a batch that is split must have one length.
 // Chunks, storage, special values, panics and vectorising are as for [Holt].
 //

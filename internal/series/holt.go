@@ -163,20 +163,32 @@ func CheckHoltWintersForecast[F view.Float](fn check.Func, dst []F, steps int, h
 func CheckHoltWintersInit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) {
 	check.Shape(fn, b)
 	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
-	checkTwoPeriods(fn, b, h.Period)
+	checkEstimable(fn, b, h)
 	if check.Valueless(b) {
 		fn.Allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "pass a batch that has values")
 	}
 }
 
-func checkTwoPeriods[F view.Float](fn check.Func, b *view.Batch[F], period int) {
-	checkPeriod(fn, period)
-	if length := oneLength(fn, b); length/2 < period {
+// checkEstimable checks that a start can be estimated from b.
+func checkEstimable[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) {
+	checkPeriod(fn, h.Period)
+	if length := oneLength(fn, b); length/2 < h.Period {
 		name := "Len"
 		if b.IsSplit() {
 			name = "the length of the spans"
 		}
-		fn.Panicf("%s is %d, want at least two periods of Period = %d", name, length, period)
+		fn.Panicf("%s is %d, want at least two periods of Period = %d", name, length, h.Period)
+	}
+	for item := 0; h.Multiplicative && !check.Valueless(b) && item < b.Count; item++ {
+		first, _ := b.Span(item)
+		keeps := b.Keeps(item)
+		for step, end := 0, keeps.Last()+1; step < end; step++ {
+			for c := 0; c < b.Dim && keeps.Keeps(step); c++ {
+				if x := valueAt(b, first+step, c); x < 0 {
+					fn.Panicf("item %d has the value %v at step %d, but a multiplicative season is a ratio of values that are not negative; leave Multiplicative unset", item, x, step)
+				}
+			}
+		}
 	}
 }
 
@@ -191,7 +203,7 @@ func CheckHoltWintersFit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltW
 	if h.isGiven() {
 		oneLength(fn, b)
 	} else {
-		checkTwoPeriods(fn, b, h.Period)
+		checkEstimable(fn, b, h)
 	}
 }
 
