@@ -36,6 +36,14 @@ func either[F generic.Float, Func any](c *call[F], ofKernels any, ofGeneric Func
 	return ofGeneric
 }
 
+// eitherType is either for the methods of a type, whose row has a zero value of that type in place of a function of kernels/f64.
+func eitherType[F generic.Float, Methods any](c *call[F], ofKernels, ofF64 any, ofGeneric Methods) Methods {
+	if c.ofF64 != nil {
+		return ofF64.(Methods)
+	}
+	return either(c, ofKernels, ofGeneric)
+}
+
 func (c *call[F]) input(x []float64) []F {
 	return place(c.memory, convert[F](laidOut(c, x, nan)), readOnly)
 }

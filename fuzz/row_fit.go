@@ -22,16 +22,16 @@ func drawHoltWintersFit(p *problem) {
 }
 
 func runHoltFit[F generic.Float](c *call[F]) {
-	fast, h := c.holts(readOnly)
-	mean := either(c, fast.Fit, h.Fit)(c.batch())
+	f, h := c.holts(readOnly)
+	mean := f.Fit(c.batch())
 	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), 0, F(h.Phi)}, c.starts(h.Level, h.Trend, nil)}
 }
 
 func runHoltWintersFit[F generic.Float](c *call[F]) {
-	fast, h := c.holtWinters(readOnly)
+	f, h := c.holtWinters(readOnly)
 	mean := nan
 	if len(c.x) > 0 { // an empty state is no state
-		mean = either(c, fast.Fit, h.Fit)(c.batch())
+		mean = f.Fit(c.batch())
 	}
 	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), F(h.Gamma), F(h.Phi)}, c.starts(h.Level, h.Trend, h.Season)}
 }

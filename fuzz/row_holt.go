@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 const (
@@ -53,10 +54,10 @@ type forecaster[F generic.Float] interface {
 	Smooth(dst []F, b generic.Batch[F]) []F
 	Predict(dst []F, b generic.Batch[F]) []F
 	Forecast(dst []F, steps int) []F
+	Fit(b generic.Batch[F]) float64
 }
 
-func (c *call[F]) forecast(ofKernels forecaster[float32], ofGeneric forecaster[F]) {
-	f := either(c, ofKernels, ofGeneric)
+func (c *call[F]) forecast(f forecaster[F]) {
 	if c.variant&predicting != 0 {
 		c.stream(f.Predict)
 	} else {
@@ -79,21 +80,28 @@ func (c *call[F]) given(tensor int, mode access) []float64 {
 	return place(c.memory, c.tensors[tensor], mode)
 }
 
-func (c *call[F]) holts(mode access) (*kernels.Holt, *generic.Holt[F]) {
+func (c *call[F]) holts(mode access) (forecaster[F], *generic.Holt[F]) {
 	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Phi: c.settings[3], Level: c.given(0, mode), Trend: c.given(1, mode)}
-	return (*kernels.Holt)(&h), &h
+	return eitherType(c, (*kernels.Holt)(&h), (*f64.Holt)(&h), forecaster[F](&h)), &h
 }
 
-func (c *call[F]) holtWinters(mode access) (*kernels.HoltWinters, *generic.HoltWinters[F]) {
+func (c *call[F]) holtWinters(mode access) (forecaster[F], *generic.HoltWinters[F]) {
 	h := generic.HoltWinters[F]{
 		Alpha: c.settings[0], Beta: c.settings[1], Gamma: c.settings[2], Phi: c.settings[3], Period: c.n, Multiplicative: c.variant&multiplicative != 0,
 		Level: c.given(0, mode), Trend: c.given(1, mode), Season: c.given(2, mode),
 	}
-	return (*kernels.HoltWinters)(&h), &h
+	return eitherType(c, (*kernels.HoltWinters)(&h), (*f64.HoltWinters)(&h), forecaster[F](&h)), &h
 }
 
-func runHolt[F generic.Float](c *call[F])        { c.forecast(c.holts(written)) }
-func runHoltWinters[F generic.Float](c *call[F]) { c.forecast(c.holtWinters(written)) }
+func runHolt[F generic.Float](c *call[F]) {
+	f, _ := c.holts(written)
+	c.forecast(f)
+}
+
+func runHoltWinters[F generic.Float](c *call[F]) {
+	f, _ := c.holtWinters(written)
+	c.forecast(f)
+}
 
 func expectHolt(p *problem) expectations {
 	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)

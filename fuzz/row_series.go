@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // eachSeries makes a reference from a formula over the kept steps of a lane. A masked step repeats the output before it.
@@ -59,6 +60,27 @@ func drawEMA(p *problem) { p.coefficient, p.variant = p.decay(), p.random.IntN(l
 
 func ema(l lane) []expectation { return l.EMA(l.x, l.coefficient, oracle.Start(l.variant)) }
 
+func drawEMAStdDev(p *problem) {
+	p.coefficient, p.variant = p.decay(), int(anyOf(p, oracle.FromFirst, oracle.Debiased))
+	p.settings = []float64{anyOf(p, 0, 0, 1, 1, 0.5, 2, 4*p.uniform())}
+}
+
+// expectEMAStdDev holds the average to its own bound, which is tighter than the deviation's.
+func expectEMAStdDev(p *problem) expectations {
+	averages := eachSeries(ema)(p)[0]
+	for i := range averages {
+		averages[i].Scale *= averaged / modelled
+	}
+	return p.withSecond(averages, eachSeries(func(l lane) []expectation {
+		return l.EMAStdDev(l.x, l.coefficient, oracle.Start(l.variant), l.settings[0])
+	})(p)[0])
+}
+
+func runEMAStdDev[F generic.Float](c *call[F]) {
+	dst := c.mapped()
+	c.returned(either(c, kernels.EMAStdDev, generic.EMAStdDev[F])(dst, c.second(len(c.x)), c.batch(), c.coefficient, starts[c.variant], c.settings[0]))
+}
+
 func drawEMAStream(p *problem) {
 	drawEMA(p)
 	p.coefficient = max(p.coefficient, 1e-60) // a stream with no state refuses 0
@@ -99,7 +121,6 @@ func (c *call[F]) streamCalls(advance func(chunk *call[F]) []F) {
 }
 
 func runEMAStream[F generic.Float](c *call[F]) {
-	fast := kernels.EMAStream{Decay: c.coefficient, Start: starts[c.variant]}
 	plain := generic.EMAStream[F]{Decay: c.coefficient, Start: starts[c.variant]}
-	c.stream(either(c, fast.Smooth, plain.Smooth))
+	c.stream(eitherType(c, (*kernels.EMAStream)(&plain).Smooth, (*f64.EMAStream)(&plain).Smooth, plain.Smooth))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // drawTimedEMA puts each step's ticks in side, unless the times are nil. The settings are the length of a tick, and the time of tick 0.
@@ -64,6 +65,6 @@ func expectTimedEMA(p *problem) expectations {
 
 func runTimedEMAStream[F generic.Float](c *call[F]) {
 	plain := generic.TimedEMAStream[F]{HalfLife: c.coefficient, Start: starts[c.variant]}
-	smooth := either(c, (*kernels.TimedEMAStream)(&plain).Smooth, plain.Smooth)
+	smooth := eitherType(c, (*kernels.TimedEMAStream)(&plain).Smooth, (*f64.TimedEMAStream)(&plain).Smooth, plain.Smooth)
 	c.streamCalls(func(chunk *call[F]) []F { return smooth(chunk.mapped(), chunk.batch(), chunk.times()) })
 }

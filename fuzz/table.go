@@ -198,21 +198,22 @@ func rows[F generic.Float]() []row[F] {
 		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)).inFloat64(nil),
 		entry("EMA", mapping, averaged, drawEMA, eachSeries(ema), func(c *call[F]) {
 			c.returned(either(c, kernels.EMA, generic.EMA[F])(c.mapped(), c.batch(), c.coefficient, starts[c.variant]))
-		}).inFloat64(nil),
-		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth").inFloat64(nil),
+		}).inFloat64(f64.EMA),
+		entry("EMAStdDev", mapping, modelled, drawEMAStdDev, expectEMAStdDev, runEMAStdDev).inFloat64(f64.EMAStdDev),
+		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth").inFloat64(f64.EMAStream{}),
 		entry("TimedEMA", mapping, averaged, drawTimedEMA, expectTimedEMA, func(c *call[F]) {
 			c.returned(either(c, kernels.TimedEMA, generic.TimedEMA[F])(c.mapped(), c.batch(), c.times(), c.coefficient, starts[c.variant]))
-		}).inFloat64(nil),
+		}).inFloat64(f64.TimedEMA),
 		entry("TimedEMAStream", mapping, averaged, drawTimedEMAStream, expectTimedEMA, runTimedEMAStream).
-			covering("TimedEMAStream.Smooth").onEvenItems().inFloat64(nil),
+			covering("TimedEMAStream.Smooth").onEvenItems().inFloat64(f64.TimedEMAStream{}),
 		entry("Holt", mapping, modelled, drawHolt, expectHolt, runHolt).
-			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems().inFloat64(nil),
+			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems().inFloat64(f64.Holt{}),
 		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
-			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems().inFloat64(nil),
+			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems().inFloat64(f64.HoltWinters{}),
 		entry("HoltFit", fitting, modelled, drawHolt, expectFit, runHoltFit).shaped(fewSteps).
-			covering("Holt.Fit").onEvenItems().inFloat64(nil),
+			covering("Holt.Fit").onEvenItems().inFloat64(f64.Holt{}),
 		entry("HoltWintersFit", fitting, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).
-			covering("HoltWinters.Fit").onEvenItems().inFloat64(nil),
+			covering("HoltWinters.Fit").onEvenItems().inFloat64(f64.HoltWinters{}),
 	}
 }
 

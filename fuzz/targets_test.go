@@ -54,6 +54,7 @@ func FuzzCumulativeMean(f *testing.F)       { fuzz(f, "CumulativeMean") }
 func FuzzSMA(f *testing.F)                  { fuzz(f, "SMA") }
 func FuzzWMA(f *testing.F)                  { fuzz(f, "WMA") }
 func FuzzEMA(f *testing.F)                  { fuzz(f, "EMA") }
+func FuzzEMAStdDev(f *testing.F)            { fuzz(f, "EMAStdDev") }
 func FuzzEMAStream(f *testing.F)            { fuzz(f, "EMAStream") }
 func FuzzTimedEMA(f *testing.F)             { fuzz(f, "TimedEMA") }
 func FuzzTimedEMAStream(f *testing.F)       { fuzz(f, "TimedEMAStream") }

@@ -96,6 +96,7 @@ var batchKernels = map[string]func(c *batchCall){
 	"SMA":                   func(c *batchCall) { kernels.SMA(c.mapped, c.b, 3) },
 	"WMA":                   func(c *batchCall) { kernels.WMA(c.mapped, c.b, 20) },
 	"EMA":                   func(c *batchCall) { kernels.EMA(c.mapped, c.b, 0.9, kernels.Debiased) },
+	"EMAStdDev":             func(c *batchCall) { kernels.EMAStdDev(nil, c.mapped, c.b, 0.9, kernels.Debiased, 1) },
 	"TimedEMA":              func(c *batchCall) { kernels.TimedEMA(c.mapped, c.b, nil, 3, kernels.Debiased) },
 	"EMAStream.Smooth":      func(c *batchCall) { c.stream.Smooth(c.mapped, c.b) },
 	"TimedEMAStream.Smooth": func(c *batchCall) { c.timed.Smooth(c.mapped, c.b, nil) },

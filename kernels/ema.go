@@ -37,6 +37,24 @@ func EMA(dst []float32, b Batch, decay float64, start Start) []float32 {
 	return generic.EMA(dst, b, decay, start)
 }
 
+// EMAStdDev is [EMA], and writes to stdDev, unless nil, the standard deviation of the kept steps so far under the same weights:
+// that of [MeanStdDev], with its correction. With correction 1 it is pandas' ewm().std(), and with 0 its bias=True.
+// FromZero panics, since its zero is not a value of the series.
+//
+// stdDev has the shape of Data, and lies apart from it and from dst. A masked step repeats the previous deviation,
+// or is 0 before the first kept step. The deviation is NaN where its divisor is not positive, as at the first step with correction 1.
+// Unless decay is 0, it is also NaN from a value that is not finite on.
+//
+// The deviation is within 1e-5 of its own size, however large the mean is beside it. It is never negative,
+// and is exactly 0 as long as all the values are equal. Over a later flat stretch it fades by √decay a step, as the formula does.
+func EMAStdDev(dst, stdDev []float32, b Batch, decay float64, start Start, correction float64) []float32 {
+	dst = check.EMAStdDev("kernels.EMAStdDev", dst, stdDev, viewOf(&b), decay, int(start), correction)
+	if path := isa.Current(); path.SIMD() {
+		return smooth.EMAStdDev(path, dst, stdDev, viewOf(&b), decay, int(start), correction)
+	}
+	return generic.EMAStdDev(dst, stdDev, b, decay, start, correction)
+}
+
 // EMAStream is an [EMA] that goes on from one batch to the next: a series cut into chunks of any size gives
 // the result of one call, within EMA's bound.
 //

@@ -69,13 +69,14 @@ func (e ema) debiasedSteps() {
 	weight := e.Compensated(e.Number("Weight"), e.decay)
 	gain := weight.Scan(e.rate)
 	total := gain.Vars()
-	e.Resumable(slices.Concat(e.sum.State(), weight.State()), func() {
+	// Beside a tiny weight even a subnormal sum counts, so nothing is flushed.
+	e.Resumable(nil, func() {
 		e.Steps(func(now skeleton.Moment) {
 			sum := e.sum.Join(e.scan(now, 0))
 			total.Set(weight.Join(gain))
 			e.y.Set(e.Grown(sum.Over(total)))
 			now.Store(e.dst, e.y)
 		})
-	})
+	}, slices.Concat(e.sum.State(), weight.State())...)
 	e.B.Field("EndWeight").StoreFirst(e.LastStep(total)[0])
 }

@@ -12,6 +12,24 @@ func EMA[F Float](fn Func, dst []F, b *Batch[F], decay float64, start int) []F {
 	return Mapped(fn, dst, b)
 }
 
+// EMAStdDev checks the arguments of the function of that name, and returns dst.
+func EMAStdDev[F Float](fn Func, dst, stdDev []F, b *Batch[F], decay float64, start int, correction float64) []F {
+	const fromZero = 1
+	if start == fromZero {
+		fn.Panicf("start is FromZero, whose zero would count as a value far from the rest; want FromFirst or Debiased")
+	}
+	fn.Decay("decay", decay, "start", start)
+	return MovingSpread(fn, dst, stdDev, b, correction)
+}
+
+// MovingSpread checks the outputs and the correction of a moving standard deviation, and returns dst.
+func MovingSpread[F Float](fn Func, dst, stdDev []F, b *Batch[F], correction float64) []F {
+	fn.Correction(correction)
+	dst = Mapped(fn, dst, b)
+	SecondOutput(fn, "stdDev", stdDev, Elements(b), len(dst), dst, b)
+	return dst
+}
+
 // Decay checks the two settings of an exponential moving average.
 func (fn Func) Decay(decayName string, decay float64, startName string, start int) {
 	if !(0 <= decay && decay < 1 && uint(start) <= 2) {

@@ -43,6 +43,47 @@ func (a Arithmetic) EMA(x []float64, decay float64, start Start) []Expectation {
 	return out
 }
 
+// EMAStdDev is StdDev of the values so far, under the weights that EMA gives them.
+//
+// Each value is merged into the older ones as a group of its own, by the distance between the two means.
+func (a Arithmetic) EMAStdDev(x []float64, decay float64, start Start, correction float64) []Expectation {
+	a.Big = true // the variance of a flat stretch leaves the range of float64
+	out, keep := make([]Expectation, len(x)), a.number(decay)
+	var total, squares, pairs, offset, spread number // Σw, Σw², Σᵢ≠ⱼ wᵢwⱼ, Σw(x − the latest x) and Σw(x−μ)²
+	for j := range x {
+		if decay == 0 {
+			out[j] = a.StdDev(x[j:j+1], nil, correction)
+			continue
+		}
+		if !finite(x[j]) {
+			fill(out[j:], Exactly(nan))
+			break
+		}
+		weight := one.sub(keep)
+		if j == 0 && start == FromFirst {
+			weight = a.number(1)
+		}
+		total, spread = total.mul(keep), spread.mul(keep)
+		if j > 0 {
+			offset = offset.mul(keep).add(total.mul(a.number(x[j-1]).sub(a.number(x[j]))))
+			spread = spread.add(offset.mul(offset).mul(weight).div(total.mul(total.add(weight))))
+		}
+		squares = squares.mul(keep).mul(keep).add(weight.mul(weight))
+		pairs, total = pairs.mul(keep).mul(keep).add(two.mul(total).mul(weight)), total.add(weight)
+		switch divisor := pairs.add(one.sub(a.number(correction)).mul(squares)); {
+		case j > 0 && divisor.div(pairs).abs() < a.leastDivisor():
+			out[j] = Unspecified
+		case divisor.sign() <= 0:
+			out[j] = Exactly(nan)
+		case spread.sign() == 0:
+			out[j] = Exactly(0)
+		default:
+			out[j] = relative(spread.mul(total).div(divisor).sqrt())
+		}
+	}
+	return out
+}
+
 // TimedEMA is the average of values at some times, in which the past halves with each half-life.
 // Its scale is the largest value so far, and one that is not finite spoils the rest.
 func (a Arithmetic) TimedEMA(x []float64, times []int64, halfLife float64, start Start) []Expectation {
