@@ -24,6 +24,7 @@
 //
 // Series have time along Len, and an output for each step:
 //   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA], and [TimedEMA] for irregular times
+//   - the exponential average with its spread: [EMAStdDev]
 //   - in chunks, carrying state: [EMAStream], [TimedEMAStream]
 //   - with a trend and a season, fitted and forecast: [Holt], [HoltWinters]
 //

@@ -38,6 +38,19 @@ func ExampleEMA() {
 	// [2.000 3.333 6.571 3.600] Debiased
 }
 
+// A band of two deviations around the average. The first value has no spread, and equal ones add none.
+func ExampleEMAStdDev() {
+	x, stdDev := []float32{2, 2, 6, 4}, make([]float32, 4)
+	for t, average := range kernels.EMAStdDev(nil, stdDev, kernels.Vector(x), 0.5, kernels.FromFirst, 0) {
+		fmt.Printf("%.2f ± %.2f\n", average, 2*stdDev[t])
+	}
+	// Output:
+	// 2.00 ± 0.00
+	// 2.00 ± 0.00
+	// 4.00 ± 4.00
+	// 4.00 ± 2.83
+}
+
 func ExampleEMAStream_Smooth() {
 	stream := kernels.EMAStream{Decay: 0.5}
 	fmt.Println(stream.Smooth(nil, kernels.Vector([]float32{2, 4, 9})))
