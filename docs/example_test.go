@@ -9,6 +9,7 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 func Example_towardTheMaximum() {
@@ -36,8 +37,8 @@ func Example_pandasGaps() {
 func Example_taLibStart() {
 	const n = 3
 	prices := []float64{2, 4, 9, 1, 5, 7}
-	ema := generic.EMAStream[float64]{Decay: generic.DecayFromSpan(n), Average: generic.Mean(nil, generic.Vector(prices[:n]))}
-	fmt.Println(ema.Smooth(nil, generic.Vector(prices[n:])))
+	ema := f64.EMAStream{Decay: f64.DecayFromSpan(n), Average: f64.Mean(nil, f64.Vector(prices[:n]))}
+	fmt.Println(ema.Smooth(nil, f64.Vector(prices[n:])))
 	// Output: [3 4 5.5]
 }
 

@@ -60,43 +60,47 @@ func (s *EMAStream[F]) Smooth(dst []F, b Batch[F]) []F {
 
 // ema moves an item's average, which has the given weight behind it, through its steps. It returns the new weight.
 func ema[F Float](s timeline[F], average []float64, weight, decay float64, start Start) float64 {
+	lost := scratch.Float64.Get(s.dim)
+	defer scratch.Float64.Put(lost)
+	view.Clear(lost.Values)
+	total := decaying{value: weight}
 	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
-		before := weight
+		before := total
 		for c := range average {
 			y, x := s.channel(c, lo, hi)
-			average[c], weight = emaSteps(y, x, s.dim, average[c], before, decay, start)
+			after := decaying{average[c], lost.Values[c]}
+			after, total = emaSteps(y, x, s.dim, after, before, decay, start)
+			average[c], lost.Values[c] = faded(after.value), after.lost
 		}
 	}
-	return weight
+	return total.value
 }
 
 // emaSteps is ema for kept steps of one channel.
-func emaSteps[F Float](y, x []F, dim int, average, weight, decay float64, start Start) (_, _ float64) {
+func emaSteps[F Float](y, x []F, dim int, average, weight decaying, decay float64, start Start) (_, _ decaying) {
 	for i := 0; i < len(x); i += dim {
 		keep, rate := decay, 1-decay
 		switch {
-		case weight == 1:
-		case weight == 0 && start == FromZero:
-			average, weight = 0, 1
-		case weight == 0 && start == FromFirst:
-			keep, rate, weight = 0, 1, 1
+		case weight.value == 1:
+		case weight.value == 0 && start == FromZero:
+			average, weight.value = decaying{}, 1
+		case weight.value == 0 && start == FromFirst:
+			keep, rate, weight.value = 0, 1, 1
 		default:
-			next := min(decay*weight+rate, 1)
-			if keep, rate = decay*(weight/next), rate/next; next == weight {
-				next = 1 // rounding has stalled it just below
+			next := weight.plus(decay, rate, rate)
+			if keep, rate = decay*(weight.value/next.value), rate/next.value; next.value > 1-0x1p-43 {
+				next.value = 1 // rounding would stall it just below
 			}
 			weight = next
 		}
-		average = blended(average, float64(x[i]), keep, rate)
-		y[i] = F(average)
+		if isWide[F]() {
+			average = average.blended(keep, rate, float64(x[i]))
+		} else if keep == 0 {
+			average.value = float64(x[i])
+		} else {
+			average.value = keep*average.value + rate*float64(x[i])
+		}
+		y[i] = F(average.value)
 	}
-	return faded(average), weight
-}
-
-// blended is keep·average + rate·x, for shares that add up to 1. A constant does not drift, and a forgotten infinity leaves no NaN.
-func blended(average, x, keep, rate float64) float64 {
-	if average == x || keep == 0 {
-		return x
-	}
-	return keep*average + rate*x
+	return average, weight
 }

@@ -55,7 +55,8 @@ func (w *emaWeights) advance() {
 		return
 	}
 	rate, earlier := 1-w.decay, w.seen.value
-	seen := w.seen.add(w.decay, rate)
+	w.seen = w.seen.plus(w.decay, rate, rate)
+	seen := w.seen.value
 	before, after, pairs := 1.0, 1.0, earlier*(2-earlier)
 	if w.debiased {
 		before, after, pairs = max(earlier, rate), seen, earlier // the first gap is 0, whatever its weight
@@ -79,9 +80,10 @@ type emaSpread struct {
 
 // add takes in the next value, and returns the standard deviation.
 func (s *emaSpread) add(x float64, w *emaWeights) float64 {
-	gap := s.gap.add(w.decay, w.before*(x-s.previous+0*x)) // NaN for an infinity
-	old, scaled := s.squares.value, gap*s.perUnit
-	squares := s.squares.add(w.decay, w.gain*scaled*scaled)
+	s.gap = s.gap.plus(w.decay, 1-w.decay, w.before*(x-s.previous+0*x)) // NaN for an infinity
+	gap, old, scaled := s.gap.value, s.squares.value, s.gap.value*s.perUnit
+	s.squares = s.squares.plus(w.decay, 1-w.decay, w.gain*scaled*scaled)
+	squares := s.squares.value
 	if inRange := 0x1p-400 < squares && squares < 0x1p400; !inRange && (gap != 0 || old != 0) {
 		// Take the step again, in a unit in which nothing that counts overflows or underflows.
 		root := math.Sqrt(w.decay) * math.Sqrt(old) * s.unit
@@ -95,18 +97,4 @@ func (s *emaSpread) add(x float64, w *emaWeights) float64 {
 		s.gap = decaying{}
 	}
 	return math.Sqrt(squares) * w.factor * s.unit
-}
-
-// decaying is a sum whose old terms decay. If they do so slowly, it carries what rounding has taken from it, which would add up.
-type decaying struct{ value, lost float64 }
-
-func (s *decaying) add(decay, term float64) float64 {
-	if decay < 0.999 {
-		s.value = decay*s.value + term
-		return s.value
-	}
-	change := term - (1-decay)*s.value + s.lost
-	next := s.value + change
-	s.value, s.lost = next, change-(next-s.value)
-	return next
 }

@@ -56,27 +56,32 @@ func (s *TimedEMAStream[F]) UnmarshalBinary(data []byte) error {
 
 // timedEMA moves an item's average, which has the given weight behind it at the given time, through its steps. It returns the new two.
 func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, weight float64, time int64, halfLife float64, start Start) (float64, int64) {
+	lost := scratch.Float64.Get(s.dim)
+	defer scratch.Float64.Put(lost)
+	view.Clear(lost.Values)
+	total := decaying{value: weight}
 	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
 		for t := lo; t < hi; t++ {
 			exponent := -math.Ln2 * float64(uint64(clock.At(t)-time)) / halfLife
-			keep, rate := 0.0, 1.0
+			keep, rate := math.Exp(exponent), -math.Expm1(exponent)
 			switch {
-			case weight == 0:
-				weight = 1
+			case total.value == 0:
+				keep, rate, total.value = 0, 1, 1
 			case start == Debiased:
-				old := math.Exp(exponent) * weight
-				weight = old + 1
-				keep, rate = old/weight, 1/weight
+				old := keep * total.value
+				total = total.plus(keep, rate, 1)
+				keep, rate = old/total.value, 1/total.value
 			default:
-				keep, rate, weight = math.Exp(exponent), -math.Expm1(exponent), 1
+				total.value = 1
 			}
 			y, x := s.channel(0, t, t+1)
-			for c, before := range average {
-				average[c] = faded(blended(before, float64(x[c]), keep, rate))
+			for c := range average {
+				after := decaying{average[c], lost.Values[c]}.blended(keep, rate, float64(x[c]))
+				average[c], lost.Values[c] = faded(after.value), after.lost
 				y[c] = F(average[c])
 			}
 			time = clock.At(t)
 		}
 	}
-	return weight, time
+	return total.value, time
 }

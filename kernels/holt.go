@@ -28,7 +28,7 @@ import (
 // so encoding/gob saves and restores it. A call panics, changing nothing, if its batch has another Count or Dim,
 // or if the state does not fit them. One goroutine may use a Holt at a time.
 //
-// Channels are vectorised, and so are items of one channel and one length. A lone series goes step by step.
+// Channels are vectorised, and so is one step of many items. An item of one channel goes step by step.
 // State and arithmetic are float64. The error is the final rounding to float32: at most 1e-7 × the largest |x| or |output| so far.
 type Holt struct {
 	Alpha, Beta float64 // weight of the new evidence for the level and for the trend, in [0, 1]
