@@ -1066,6 +1066,21 @@ func (path loops) Sums64(args *loop.Fold64) {
 //go:noescape
 func sums64NEON(args *loop.Fold64)
 
+// SumsAndTotals64 is Sums64, and Totals64 of the weights, for a block that has one for each value.
+//
+//go:noinline
+func (path loops) SumsAndTotals64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		sumsAndTotals64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumsAndTotals64NEON(args *loop.Fold64)
+
 // ScaledSums64 folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.
 //
 //go:noinline
@@ -1201,6 +1216,21 @@ func (path loops) Moments64(args *loop.Fold64) {
 //go:noescape
 func moments64NEON(args *loop.Fold64)
 
+// Spreads64 finishes the sums of Moments64.
+//
+//go:noinline
+func (path loops) Spreads64(args *loop.Spreads64) {
+	switch path.ID {
+	case isa.NEON:
+		spreads64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreads64NEON(args *loop.Spreads64)
+
 // WeightSums64 counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.
 //
 //go:noinline
@@ -1261,6 +1291,21 @@ func (path loops) Powers64(args *loop.Fold64) {
 //go:noescape
 func powers64NEON(args *loop.Fold64)
 
+// Logarithms64 folds w·log₂ r into Excess, for r as in Powers64 and x above 0.
+//
+//go:noinline
+func (path loops) Logarithms64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		logarithms64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logarithms64NEON(args *loop.Fold64)
+
 // SimplePowers64 folds w·(Scale·x)^P into Sum, for a P of −1, ½, 1, 2 or 3.
 //
 //go:noinline
@@ -1275,6 +1320,21 @@ func (path loops) SimplePowers64(args *loop.Fold64) {
 
 //go:noescape
 func simplePowers64NEON(args *loop.Fold64)
+
+// Roots64 sets Results to Pivots·Means^(1/P). An odd root keeps the sign.
+//
+//go:noinline
+func (path loops) Roots64(args *loop.Roots64) {
+	switch path.ID {
+	case isa.NEON:
+		roots64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func roots64NEON(args *loop.Roots64)
 
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //

@@ -716,6 +716,16 @@ func (path loops) Sums64(args *loop.Fold64) {
 	}
 }
 
+// SumsAndTotals64 is Sums64, and Totals64 of the weights, for a block that has one for each value.
+//
+//go:noinline
+func (path loops) SumsAndTotals64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // ScaledSums64 folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.
 //
 //go:noinline
@@ -806,6 +816,16 @@ func (path loops) Moments64(args *loop.Fold64) {
 	}
 }
 
+// Spreads64 finishes the sums of Moments64.
+//
+//go:noinline
+func (path loops) Spreads64(args *loop.Spreads64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // WeightSums64 counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.
 //
 //go:noinline
@@ -846,10 +866,30 @@ func (path loops) Powers64(args *loop.Fold64) {
 	}
 }
 
+// Logarithms64 folds w·log₂ r into Excess, for r as in Powers64 and x above 0.
+//
+//go:noinline
+func (path loops) Logarithms64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SimplePowers64 folds w·(Scale·x)^P into Sum, for a P of −1, ½, 1, 2 or 3.
 //
 //go:noinline
 func (path loops) SimplePowers64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Roots64 sets Results to Pivots·Means^(1/P). An odd root keeps the sign.
+//
+//go:noinline
+func (path loops) Roots64(args *loop.Roots64) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

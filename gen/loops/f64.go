@@ -18,16 +18,26 @@ type (
 	terms64    = []skeleton.Term64
 )
 
+var (
+	optionalWeights = []skeleton.Weights64{skeleton.NoWeights, skeleton.WeightPerPosition}
+	anyWeights      = []skeleton.Weights64{skeleton.NoWeights, skeleton.WeightPerPosition, skeleton.WeightPerValue}
+)
+
 func define64(name, doc string, f fold64) Loop { return define[loop.Fold64](name, doc, f.Write) }
 
 var Sums64 = define64("Sums64", "folds w·x into Sum. A value that is not finite shows even through a weight of 0.", fold64{
-	Planes: planes64{loop.Sum}, Weights: skeleton.WeightPerValue,
+	Planes: planes64{loop.Sum}, Weights: optionalWeights,
 	Terms: func(at position64) terms64 { return terms64{at.Weighed(at.Weight, at.X)} },
+})
+
+var SumsAndTotals64 = define64("SumsAndTotals64", "is Sums64, and Totals64 of the weights, for a block that has one for each value.", fold64{
+	Planes: planes64{loop.Sum, loop.Total, loop.Gross}, Weights: []skeleton.Weights64{skeleton.WeightPerValue},
+	Terms: func(at position64) terms64 { return terms64{{at.Weight, at.X}, {at.Weight}, {at.Weight.Abs()}} },
 })
 
 // Scaling the smaller factor up, or the larger one down, takes neither out of range unless their product is too.
 var ScaledSums64 = define64("ScaledSums64", "folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.", fold64{
-	Planes: planes64{loop.Sum}, Weights: skeleton.WeightPerValue,
+	Planes: planes64{loop.Sum}, Weights: anyWeights,
 	Terms: func(at position64) terms64 {
 		up, down := at.Number("Up"), at.Number("Down")
 		x := at.Counted(at.X, 0)
@@ -88,7 +98,7 @@ func extreme64(extreme, sign loop.Reduction64) fold64 {
 }
 
 var Range64 = define64("Range64", "folds each x whose weight is not 0 into Least, Greatest and Norm.", fold64{
-	Planes: planes64{loop.Least, loop.Greatest, loop.Norm}, Weights: skeleton.WeightPerPosition,
+	Planes: planes64{loop.Least, loop.Greatest, loop.Norm}, Weights: optionalWeights,
 	Terms: func(at position64) terms64 {
 		x := at.Counted(at.X, 0)
 		return terms64{{at.Counted(at.X, math.Inf(1))}, {at.Counted(at.X, math.Inf(-1))}, {x, x}}
@@ -96,7 +106,7 @@ var Range64 = define64("Range64", "folds each x whose weight is not 0 into Least
 })
 
 var Moments64 = define64("Moments64", "folds w·y into Sum, w·d into Offsets and w·d² into Squared, for y = Scale·x, d = Centre − y and w times WeightScale.", fold64{
-	Planes: planes64{loop.Sum, loop.Offsets, loop.Squared}, Weights: skeleton.WeightPerPosition,
+	Planes: planes64{loop.Sum, loop.Offsets, loop.Squared}, Weights: optionalWeights,
 	Terms: func(at position64) terms64 {
 		x, scale := at.Counted(at.X, 0), at.OfOutput("Scale")
 		if !at.Weighted {
@@ -108,6 +118,27 @@ var Moments64 = define64("Moments64", "folds w·y into Sum, w·d into Offsets an
 		wd := w.Mul(d)
 		return terms64{{w, y}, {wd}, {wd, d}}
 	},
+})
+
+var Spreads64 = define[loop.Spreads64]("Spreads64", "finishes the sums of Moments64.", func(b *simd.Builder) {
+	means, rests, variances, faults := b.Cursor("Means"), b.Cursor("Rests"), b.Cursor("Variances"), b.Cursor("Faults")
+	centres, partial := b.Cursor("Centres"), b.Cursor("Partial")
+	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{means, rests, variances, faults, centres, partial}, func(at skeleton.DoubleSlot) {
+		plane := func(p loop.Reduction64) simd.Vec { return skeleton.InPlane(partial, p).Load() }
+		centre, total, offsets, squares := centres.Load(), plane(loop.Total), plane(loop.Offsets), plane(loop.Squared)
+		offset := offsets.Div(total)
+		deviations, moved := offsets.NegMulAdd(offset, squares), centre.Sub(offset)
+		near := offset.Add(offset).Abs().LessEq(centre.Abs()) // otherwise the centre may be far larger than the other values
+		mean := near.Select(moved, plane(loop.Sum).Div(total))
+		means.Store(mean)
+		rests.Store(near.Keep(centre.Sub(moved).Sub(offset)))
+		variances.Store(deviations.Div(total))
+
+		inRange := squares.GreaterEq(b.F64(0x1p-750)).And(squares.LessEq(b.F64(0x1p800))).AndNot(vmath.NotFinite(mean))
+		fault := inRange.Select(deviations.Mul(b.F64(16)).Less(squares).Keep(b.F64(loop.OffCentre)), b.F64(loop.OutOfRange))
+		faults.Store(fault)
+		b.Rarely(at.Wide.And(fault.NotEq(b.F64(0))).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+	})
 })
 
 var WeightSums64 = define64("WeightSums64", "counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.", fold64{

@@ -30,17 +30,6 @@ func (p Ptr) Add(n Int) Ptr {
 	return p
 }
 
-// Strides is the pointer n times stride elements on. It costs no instruction if the stride is a constant or n is 0.
-func (p Ptr) Strides(stride Int, n int) Ptr {
-	switch {
-	case stride.isConstant() || n == 0:
-		return p.At(n * stride.value)
-	case n == 1:
-		return p.Add(stride)
-	}
-	return p.Add(stride.Times(n))
-}
-
 // As views the same memory as another kind.
 func (p Ptr) As(k Kind) Ptr {
 	p.kind = k

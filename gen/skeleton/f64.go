@@ -9,14 +9,13 @@ import (
 
 // A Fold64 gathers blocks of float64 into planes of a partial. Its argument is a loop.Fold64.
 //
-// It has two forms. Across channels, a lane holds one channel and goes down the rows. Along one channel,
-// every loop.Lanes64 positions are taken as a row, and the lanes are combined at the end.
-// Both add in the same order on every target.
+// It has two forms. Across channels, a lane holds one channel. Along one channel, every loop.Lanes64 positions
+// are taken as a row, and the lanes are combined at the end. Both add in the same order on every target.
 type Fold64 struct {
 	Planes      []loop.Reduction64
-	Weights     Weights64                    // it takes this kind, and those before it
+	Weights     []Weights64                  // the kinds that it takes, in the order of their constants. Nil is just NoWeights.
 	Stores      bool                         // it writes a number to Out for each value
-	Compensated bool                         // its sums keep what rounding takes from them, until the end of the block
+	Compensated bool                         // its sums, two at most, keep what rounding takes from them
 	Terms       func(at Position64) []Term64 // one for each plane. It must not branch.
 }
 
@@ -68,21 +67,35 @@ func (at Position64) Weighed(weight, x simd.Vec) Term64 {
 // Write writes the loop.
 func (f Fold64) Write(b *simd.Builder) {
 	number := simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Splat() })
-	form := func(weights Weights64) {
-		w := walk64{Fold64: f, b: b, weights: weights, number: number}
-		b.IfElse(b.Arg("Along").IsZero(), func() { w.eachBlock(w.across) }, func() { w.eachBlock(w.along) })
+	kinds := f.Weights
+	if kinds == nil {
+		kinds = []Weights64{NoWeights}
 	}
-	if f.Weights == NoWeights {
-		form(NoWeights)
+	// Along one channel, a weight for each position is one for each value.
+	alongKinds := kinds
+	if len(kinds) > 2 {
+		alongKinds = kinds[:2]
+	}
+	form := func(walk func(walk64, item64)) func(Weights64) {
+		return func(kind Weights64) {
+			w := walk64{Fold64: f, b: b, weights: kind, number: number}
+			w.eachItem(func(it item64) { walk(w, it) })
+		}
+	}
+	b.IfElse(b.Arg("Along").IsZero(), func() { byWeights(b, kinds, form(walk64.across)) }, func() { byWeights(b, alongKinds, form(walk64.along)) })
+}
+
+// byWeights writes body for each kind of weights, and runs the one that the arguments have.
+func byWeights(b *simd.Builder, kinds []Weights64, body func(Weights64)) {
+	if len(kinds) == 1 {
+		body(kinds[0])
 		return
 	}
-	b.IfElse(b.IsNil("Weights.At"), func() { form(NoWeights) }, func() {
-		if f.Weights == WeightPerPosition {
-			form(WeightPerPosition)
-			return
-		}
-		b.IfElse(b.Arg("PerValue").IsZero(), func() { form(WeightPerPosition) }, func() { form(WeightPerValue) })
-	})
+	isFirst := b.IsNil("Weights.At")
+	if kinds[0] == WeightPerPosition {
+		isFirst = b.Arg("PerValue").IsZero()
+	}
+	b.IfElse(isFirst, func() { body(kinds[0]) }, func() { byWeights(b, kinds[1:], body) })
 }
 
 // combine joins two entries of a plane.

@@ -3,12 +3,13 @@ package skeleton
 import (
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
 )
 
-// rowsPerStep rows are combined with each other before they join the running entry, so that few operations wait for that.
-const rowsPerStep = 4
+// rowsPerStep rows are combined with each other before they join a running entry, so that few operations wait for that.
+const stepBits, rowsPerStep = 2, 1 << 2
 
-// A walk64 writes the two forms of a Fold64, for one kind of weights.
+// A walk64 writes the forms of a Fold64, for one kind of weights.
 type walk64 struct {
 	Fold64
 	b       *simd.Builder
@@ -16,206 +17,223 @@ type walk64 struct {
 	number  func(name string) simd.Vec
 }
 
-// A block64 is where one item's block starts in each kind of memory.
-type block64 struct {
-	rows            simd.Int
-	x, weights, out simd.Ptr
-	output          simd.Int // its first, in the planes
-	ofItem          func(name string) simd.Vec
+// A row64 points to the values, the weights and the places in Out of one row.
+type row64 struct{ x, weight, out simd.Ptr }
+
+// each gives the row whose pointers are what change makes of those in use. Their names are those of the fields in loop.Block64.
+func (w walk64) each(r row64, change func(name string, p simd.Ptr) simd.Ptr) row64 {
+	r.x = change("X", r.x)
+	if w.weights != NoWeights {
+		r.weight = change("Weights", r.weight)
+	}
+	if w.Stores {
+		r.out = change("Out", r.out)
+	}
+	return r
 }
 
-func (w walk64) eachBlock(form func(block64)) {
+func variable(_ string, p simd.Ptr) simd.Ptr { return p.Var() }
+
+// An item64 is one item of a block.
+type item64 struct {
+	first        row64 // variables
+	rows, output simd.Int
+	ofItem       func(name string) simd.Vec
+}
+
+func (w walk64) eachItem(form func(item64)) {
 	b := w.b
-	blocks, count := b.Pointer("Blocks").As(simd.U8).Var(), b.Len("Blocks")
+	runs, count := b.Pointer("Runs").As(simd.U8).Var(), b.Len("Runs")
 	item, output, packed := b.Int(0).Var(), b.Int(0).Var(), b.Int(0).Var()
 	b.DoWhile(func() {
-		first := simd.FieldOf[loop.Block64](blocks, "First").LoadInt()
-		start := func(name string) simd.Ptr {
-			row := first.Var()
+		lo, rows := simd.FieldOf[mask.Run](runs, "Lo").LoadInt().Sub(b.Arg("Origin")), simd.FieldOf[mask.Run](runs, "Kept").LoadInt()
+		first := w.each(row64{}, func(name string, _ simd.Ptr) simd.Ptr {
+			row := lo.Var()
 			b.If(b.Arg(name+".Packed").IsZero().Not(), func() { row.Set(packed) })
-			return b.Pointer(name + ".At").Add(row.Mul(b.Arg(name + ".Stride")))
-		}
-		k := block64{rows: simd.FieldOf[loop.Block64](blocks, "Rows").LoadInt(), x: start("X"), output: output}
-		k.weights, k.out = k.x, k.x // never used, unless they are set here
-		if w.weights != NoWeights {
-			k.weights = start("Weights")
-		}
-		if w.Stores {
-			k.out = start("Out")
-		}
-		k.ofItem = simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Add(item).Splat() })
-		form(k)
-		blocks.Set(simd.Next[loop.Block64](blocks))
-		packed.Set(packed.Add(k.rows))
+			return b.Pointer(name + ".At").Add(row.Mul(b.Arg(name + ".Stride"))).Var()
+		})
+		form(item64{first, rows, output, simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Add(item).Splat() })})
+		runs.Set(simd.Next[mask.Run](runs))
+		packed.Set(packed.Add(rows))
 		output.Set(output.Add(b.Arg("Width")))
 		item.Step(1)
 	}, item.Less(count))
 }
 
-// along folds a block of one channel.
-func (w walk64) along(k block64) {
-	b := w.b
-	peers := simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Add(k.output).Splat() })
-	stride := b.Int(loop.Lanes64)
-	c := column64{walk64: w, block: k, x: k.x.Var(), weight: k.weights.Var(), out: k.out.Var(), xStride: stride, weightStride: stride, outStride: stride}
-	for lane := 0; lane < loop.Lanes64; lane += b.Lanes(simd.F64) {
-		c.addRegister(Slot{Offset: lane}, peers)
-	}
-	c.down(k.rows.Shr(3))
-	rest := k.rows.And(b.Int(loop.Lanes64 - 1))
-	b.If(rest.AtLeast(1), func() {
-		for _, r := range c.registers {
-			r.Part = b.Part(simd.F64, rest, r.Offset)
-			for p, term := range c.terms(r, 0) {
-				r.entries[p].Set(r.Part.Select(term.onto(r.entries[p], w.Planes[p]), r.entries[p]))
-			}
-		}
-	})
-	results := make([]simd.Vec, len(w.Planes))
+// along folds an item of one channel, with the running entries in registers.
+func (w walk64) along(it item64) {
+	b, lanes := w.b, w.b.Lanes(simd.F64)
+	ofOutput := simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Add(it.output).Splat() })
+	terms := func(at Slot) []Term64 { return w.terms(it, it.first, at, at.Load, ofOutput) }
+	entries, surplus := make([]simd.Wide, len(w.Planes)), make([]simd.Wide, len(w.Planes))
 	for p, plane := range w.Planes {
-		var lanes simd.Wide
-		for _, r := range c.registers {
-			lanes = append(lanes, r.entries[p])
-		}
-		results[p] = lanes.Reduce(combine(plane))
-	}
-	w.deliver(results, k.output, simd.Ptr.StoreFirst)
-}
-
-// across folds a block of several channels: a cache line of them at a time, and the rest register by register.
-func (w walk64) across(k block64) {
-	b := w.b
-	lanes, channel, left := b.Lanes(simd.F64), b.Int(0).Var(), b.Arg("Width").Var()
-	columns := func(slots ...Slot) {
-		output := k.output.Add(channel)
-		c := column64{
-			walk64: w, block: k, x: k.x.Add(channel).Var(), weight: k.weights.Add(channel).Var(), out: k.out.Add(channel).Var(),
-			xStride: b.Arg("X.Stride"), weightStride: b.Arg("Weights.Stride"), outStride: b.Arg("Out.Stride"),
-		}
-		if w.weights == WeightPerPosition {
-			c.weight, c.weightStride, c.sharesWeight = k.weights.Var(), b.Int(1), true
-		}
-		for _, at := range slots {
-			c.addRegister(at, simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Add(output).At(at.Offset).Load() }))
-		}
-		c.down(k.rows)
-		for _, r := range c.registers {
-			w.deliver(r.entries, output.Plus(r.Offset), simd.Ptr.Store)
-		}
-		channel.Step(len(slots) * lanes)
-		left.Step(-len(slots) * lanes)
-	}
-	var line []Slot
-	for lane := 0; lane < loop.Lanes64; lane += lanes {
-		line = append(line, Slot{Offset: lane})
-	}
-	b.While(left.AtLeast(loop.Lanes64), func() { columns(line...) })
-	b.While(left.AtLeast(1), func() { columns(Slot{Part: b.Part(simd.F64, left, 0)}) })
-}
-
-// deliver sets each plane from output on, or combines the entries with what is there.
-func (w walk64) deliver(entries []simd.Vec, output simd.Int, store func(simd.Ptr, simd.Vec)) {
-	if len(w.Planes) == 0 {
-		return
-	}
-	partial := w.b.Pointer("Partial").Add(output)
-	each := func(next func(p int, old simd.Ptr) simd.Vec) func() {
-		return func() {
-			for p, plane := range w.Planes {
-				at := partial.At(int(plane) * len(loop.Plane64{}))
-				store(at, next(p, at))
-			}
+		for range loop.Lanes64 / lanes {
+			entries[p], surplus[p] = append(entries[p], neutral(b, plane).Var()), append(surplus[p], b.F64(0).Var())
 		}
 	}
-	w.b.IfElse(w.b.Arg("Fresh").IsZero(),
-		each(func(p int, old simd.Ptr) simd.Vec { return combine(w.Planes[p])(old.Load(), entries[p]) }),
-		each(func(p int, _ simd.Ptr) simd.Vec { return entries[p] }))
-}
-
-// A column64 is a few neighbouring registers on their way down the rows of a block.
-type column64 struct {
-	walk64
-	block                            block64
-	registers                        []register64
-	x, weight, out                   simd.Ptr // variables, at the next row
-	xStride, weightStride, outStride simd.Int
-	sharesWeight                     bool // all lanes of a row have the same
-}
-
-// A register64 has the running entry of each plane for one slot of a row.
-type register64 struct {
-	Slot
-	entries, surplus []simd.Vec // the surplus is what rounding has added to a compensated sum
-	ofOutput         func(name string) simd.Vec
-}
-
-func (c *column64) addRegister(at Slot, ofOutput func(name string) simd.Vec) {
-	r := register64{Slot: at, ofOutput: ofOutput}
-	for _, plane := range c.Planes {
-		r.entries, r.surplus = append(r.entries, neutral(c.b, plane).Var()), append(r.surplus, c.b.F64(0).Var())
-	}
-	c.registers = append(c.registers, r)
-}
-
-// down folds so many rows.
-func (c *column64) down(rows simd.Int) {
-	left := rows.Var()
+	left := it.rows.Var()
 	for _, n := range []int{rowsPerStep, 1} {
-		c.b.While(left.AtLeast(n), func() {
-			for _, r := range c.registers {
-				c.step(r, n)
+		b.While(left.AtLeast(n*loop.Lanes64), func() {
+			for r := range loop.Lanes64 / lanes {
+				for p, joined := range w.join(n, func(row int) []Term64 { return terms(Slot{Offset: row*loop.Lanes64 + r*lanes}) }) {
+					entry, over := w.add(w.Planes[p], entries[p][r], surplus[p][r], joined)
+					surplus[p][r].Set(over)
+					entries[p][r].Set(entry)
+				}
 			}
-			c.x.Set(c.x.Strides(c.xStride, n))
-			if c.weights != NoWeights {
-				c.weight.Set(c.weight.Strides(c.weightStride, n))
-			}
-			if c.Stores {
-				c.out.Set(c.out.Strides(c.outStride, n))
-			}
-			left.Step(-n)
+			w.each(it.first, func(_ string, p simd.Ptr) simd.Ptr { p.Step(n * loop.Lanes64); return p })
+			left.Step(-n * loop.Lanes64)
 		})
 	}
+	for r := range loop.Lanes64 / lanes {
+		b.If(left.AtLeast(r*lanes+1), func() {
+			at := Slot{r * lanes, b.Part(simd.F64, left, r*lanes)}
+			for p, term := range terms(at) {
+				entries[p][r].Set(at.Part.Select(term.onto(entries[p][r], w.Planes[p]), entries[p][r]))
+			}
+		})
+	}
+	w.deliver(entries, b.Pointer("Partial").Add(it.output))
 }
 
-// step folds the next n rows into one register.
-func (c *column64) step(r register64, n int) {
-	joined, ways := make([]simd.Vec, len(c.Planes)), min(n, c.b.Registers/8)
+// deliver reduces the lanes of each plane's entries, and sets its place in the partial or combines them with it.
+func (w walk64) deliver(entries []simd.Wide, partial simd.Ptr) {
+	for p, plane := range w.Planes {
+		result, place := entries[p].Reduce(combine(plane)).Var(), InPlane(partial, plane)
+		w.b.If(w.b.Arg("Fresh").IsZero(), func() { result.Set(combine(plane)(place.Splat(), result)) })
+		place.StoreFirst(result)
+	}
+}
+
+// across folds an item of several channels, with the running entries in the partial. It cuts the rows into rowsPerStep pieces
+// and takes one row of each at a time, so that each piece is read in the order of its addresses.
+func (w walk64) across(it item64) {
+	b := w.b
+	if len(w.Planes) > 0 {
+		b.If(b.Arg("Fresh").IsZero().Not(), func() { w.start(it) })
+	}
+	piece := it.rows.Shr(stepBits)
+	sweeps := func(count simd.Int, pieces int) {
+		b.Repeat(count, func() {
+			rows := []row64{it.first}
+			for len(rows) < pieces {
+				rows = append(rows, w.after(rows[len(rows)-1], piece))
+			}
+			w.sweep(it, rows)
+			w.each(it.first, func(name string, p simd.Ptr) simd.Ptr { p.Advance(b.Arg(name + ".Stride")); return p })
+		})
+	}
+	sweeps(piece, rowsPerStep)
+	it.first = w.each(w.after(it.first, piece.Times(rowsPerStep-1)), variable)
+	sweeps(it.rows.And(b.Int(rowsPerStep-1)), 1)
+}
+
+// after is the row n rows after r.
+func (w walk64) after(r row64, n simd.Int) row64 {
+	return w.each(r, func(name string, p simd.Ptr) simd.Ptr { return p.Add(n.Mul(w.b.Arg(name + ".Stride"))) })
+}
+
+// start gives an item's outputs their entries before any term. It may write past them, over those of later items.
+func (w walk64) start(it item64) {
+	b := w.b
+	partial, left := b.Pointer("Partial").Add(it.output).Var(), b.Arg("Width").Var()
+	b.DoWhile(func() {
+		for p, plane := range w.Planes {
+			InPlane(partial, plane).Store(neutral(b, plane))
+			if w.Compensated {
+				surplusOf(partial, p).Store(b.F64(0))
+			}
+		}
+		partial.Step(b.Lanes(simd.F64))
+		left.Step(-b.Lanes(simd.F64))
+	}, left.AtLeast(1))
+}
+
+// sweep folds some rows of an item, from their first channel to their last.
+func (w walk64) sweep(it item64, rows []row64) {
+	b, lanes := w.b, w.b.Lanes(simd.F64)
+	shared := make([]simd.Vec, len(rows))
+	if w.weights == WeightPerPosition {
+		for i, r := range rows {
+			shared[i] = r.weight.Splat()
+		}
+	}
+	partials, given := b.Pointer("Partial").Add(it.output), b.Pointer("Given").As(simd.F64).Add(it.output)
+	channel, whole := b.Int(0).Var(), b.Arg("Width").And(b.Int(-lanes))
+	column := func(at Slot) {
+		ofOutput := simd.Hoist(b, func(name string) simd.Vec {
+			return simd.FieldOf[loop.Parameters64](given, name).Indexed(channel).Load()
+		})
+		joined := w.join(len(rows), func(i int) []Term64 {
+			weight := at.Load
+			if w.weights == WeightPerPosition {
+				weight = func(simd.Ptr) simd.Vec { return shared[i] }
+			}
+			return w.terms(it, w.each(rows[i], func(_ string, p simd.Ptr) simd.Ptr { return p.Indexed(channel) }), at, weight, ofOutput)
+		})
+		partial := partials.Indexed(channel)
+		for p, plane := range w.Planes {
+			entry, over := w.add(plane, InPlane(partial, plane).Load(), surplusOf(partial, p).Load(), joined[p])
+			if InPlane(partial, plane).Store(entry); w.Compensated {
+				surplusOf(partial, p).Store(over)
+			}
+		}
+	}
+	b.While(channel.Less(whole), func() {
+		column(Slot{})
+		channel.Step(lanes)
+	})
+	rest := b.Arg("Width").Sub(channel)
+	b.If(rest.AtLeast(1), func() { column(Slot{Part: b.Part(simd.F64, rest, 0)}) })
+}
+
+// InPlane turns a pointer into the first plane of a partial to the same place in another.
+func InPlane(partial simd.Ptr, plane loop.Reduction64) simd.Ptr {
+	return partial.At(int(plane) * len(loop.Plane64{}))
+}
+
+// surplusOf is the surplus of a fold's p-th plane.
+func surplusOf(partial simd.Ptr, p int) simd.Ptr {
+	return InPlane(partial, []loop.Reduction64{loop.FirstSurplus, loop.SecondSurplus}[p%2])
+}
+
+// terms are those of one slot of a row.
+func (w walk64) terms(it item64, r row64, at Slot, weight func(simd.Ptr) simd.Vec, ofOutput func(string) simd.Vec) []Term64 {
+	position := Position64{
+		X: at.Load(r.x), Weight: w.b.F64(1), Weighted: w.weights != NoWeights,
+		Number: w.number, OfOutput: ofOutput, OfItem: it.ofItem, Store: func(x simd.Vec) { at.Store(r.out, x) },
+	}
+	if position.Weighted {
+		position.Weight = weight(r.weight)
+	}
+	return w.Terms(position)
+}
+
+// join combines the terms of n rows, in their order, into one for each plane.
+func (w walk64) join(n int, terms func(row int) []Term64) []simd.Vec {
+	joined, ways := make([]simd.Vec, len(w.Planes)), min(n, w.b.Registers/8)
 	for first := 0; first < n; first += ways {
 		rows := make([][]Term64, ways)
-		c.b.Interleave(ways, func(i int) { rows[i] = c.terms(r, first+i) })
-		for i, terms := range rows {
-			for p, term := range terms {
+		w.b.Interleave(ways, func(i int) { rows[i] = terms(first + i) })
+		for i, row := range rows {
+			for p, term := range row {
 				if first+i == 0 {
 					joined[p] = term.value()
 				} else {
-					joined[p] = term.onto(joined[p], c.Planes[p])
+					joined[p] = term.onto(joined[p], w.Planes[p])
 				}
 			}
 		}
 	}
-	for p, entry := range r.entries {
-		if !c.Compensated {
-			entry.Set(combine(c.Planes[p])(entry, joined[p]))
-			continue
-		}
-		added := joined[p].Sub(r.surplus[p]) // Kahan's sum
-		sum := entry.Add(added)
-		r.surplus[p].Set(sum.Sub(entry).Sub(added))
-		entry.Set(sum)
-	}
+	return joined
 }
 
-// terms are those of one register, so many rows ahead.
-func (c *column64) terms(r register64, row int) []Term64 {
-	at := Position64{
-		X: r.Load(c.x.Strides(c.xStride, row)), Weight: c.b.F64(1), Weighted: c.weights != NoWeights,
-		Number: c.number, OfOutput: r.ofOutput, OfItem: c.block.ofItem,
-		Store: func(x simd.Vec) { r.Store(c.out.Strides(c.outStride, row), x) },
+// add combines x with a running entry. A compensated sum is Kahan's, whose surplus is what rounding has added to it.
+func (w walk64) add(plane loop.Reduction64, entry, surplus, x simd.Vec) (next, nextSurplus simd.Vec) {
+	if !w.Compensated {
+		return combine(plane)(entry, x), surplus
 	}
-	if c.sharesWeight {
-		at.Weight = c.weight.At(row).Splat()
-	} else if at.Weighted {
-		at.Weight = r.Load(c.weight.Strides(c.weightStride, row))
-	}
-	return c.Terms(at)
+	added := x.Sub(surplus)
+	next = entry.Add(added)
+	return next, next.Sub(entry).Sub(added)
 }

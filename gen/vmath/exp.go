@@ -71,7 +71,8 @@ func FullExp2Parts(x simd.Vec) (power, excess simd.Vec) { return exp2Series(x, 1
 
 // exp2Series takes the excess from so many terms of Taylor's series.
 func exp2Series(x simd.Vec, terms int) (power, excess simd.Vec) {
-	power, fraction := splitExponent(x, x.Const(1), x.Const(rounder64))
+	rounded := x.Add(x.Const(rounder64))
+	power, fraction := rounded.Shl(52), x.Add(x.Const(rounder64).Sub(rounded))
 	taylor := []float64{math.Ln2}
 	for n := 2; n <= terms; n++ {
 		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/float64(n))
@@ -82,8 +83,7 @@ func exp2Series(x simd.Vec, terms int) (power, excess simd.Vec) {
 // splitExponent gives 2^(x·scale) as power·2^fraction, with the fraction in [−½, ½].
 func splitExponent(x, scale, rounder simd.Vec) (power, fraction simd.Vec) {
 	rounded := x.MulAdd(scale, rounder)
-	mantissaBits := map[simd.Kind]int{simd.F32: 23, simd.F64: 52}[x.Kind()]
-	return rounded.Shl(mantissaBits), x.MulAdd(scale, rounder.Sub(rounded))
+	return rounded.Shl(23), x.MulAdd(scale, rounder.Sub(rounded))
 }
 
 // Adding one of these rounds to a whole number, and leaves that with the exponent's bias in the low bits.

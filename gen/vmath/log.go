@@ -52,9 +52,9 @@ func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
 
 // log2Series is whole + log₂((1+s)/(1−s)), from so many terms of the series of atanh.
 func log2Series(s, whole simd.Vec, terms int) simd.Vec {
-	series := make([]float64, terms)
-	for i := range series {
-		series[i] = 2 * math.Log2E / float64(2*i+1)
+	atanh := make([]float64, terms)
+	for i := range atanh {
+		atanh[i] = 2 * math.Log2E / float64(2*i+1)
 	}
-	return Polynomial(s.Mul(s), series...).MulAdd(s, whole)
+	return Polynomial(s.Mul(s), atanh...).MulAdd(s, whole)
 }

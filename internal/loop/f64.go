@@ -1,5 +1,7 @@
 package loop
 
+import "github.com/wavg/wavg/internal/mask"
+
 // Outputs64 is the most outputs that one call of a float64 fold has.
 const Outputs64 = 512
 
@@ -20,32 +22,32 @@ const (
 	AnyBits // the bits that some value has
 	Norm    // Σx², which is NaN exactly if a value is
 	Sum
-	Total   // of weights
-	Gross   // Σ|w|
-	Rest    // the part of a total that is kept apart
-	Ties    // how many weights equal the greatest
-	Offsets // Σw·(Centre − x)
-	Squared // a sum of squares
-	Excess  // Σw·(power − 1)
+	Total        // of weights
+	Gross        // Σ|w|
+	Rest         // the part of a total that is kept apart
+	Ties         // how many weights equal the greatest
+	Offsets      // Σw·(Centre − x)
+	Squared      // a sum of squares
+	Excess       // Σw·(power − 1)
+	FirstSurplus // these two are room for a fold whose sums are compensated
+	SecondSurplus
 	reductions64
 )
 
 // Partial64 is what the float64 folds have gathered.
 type Partial64 [reductions64]Plane64
 
-// A Block64 is the kept positions of one item that a fold takes: Rows of them, from row First on.
-type Block64 struct{ First, Rows int }
-
 // Rows64 are rows of float64 that lie Stride apart.
 type Rows64 struct {
 	At     *float64
 	Stride int
-	Packed bool // the blocks follow each other from row 0 on, whatever their First
+	Packed bool // the items follow each other from row 0 on, wherever their runs start
 }
 
-// Blocks64 is the memory that a float64 fold goes through. Each block gives Width outputs.
-type Blocks64 struct {
-	Blocks []Block64
+// Block64 is the memory that a float64 fold goes through: the kept positions of some items, each of which has Width outputs.
+type Block64 struct {
+	Runs   []mask.Run // an item has Kept rows, from row Lo − Origin on
+	Origin int
 	Width  int
 	Along  bool // Width and all strides are 1, so the lanes hold neighbouring positions and not channels
 
@@ -55,29 +57,29 @@ type Blocks64 struct {
 	Out      Rows64 // for the folds that write a number for each value
 
 	Partial *Partial64
-	Fresh   bool // the partial is to be set, and not added to, which only a single block can be
+	Fresh   bool // the partial is to be set, and not added to, which only that of a single item can be
 }
 
 // Fold64 is the argument of all float64 folds. Each says which of the parameters it reads.
 type Fold64 struct {
-	Blocks64
+	Block64
 	Given *Parameters64
 }
 
 // Parameters64 stay the same for all the blocks of an item.
 type Parameters64 struct {
-	Up, Down    float64 // powers of two, each applied twice
+	Centre      Plane64 // what each output's values are measured from
+	Shift       Plane64 // what goes with Centre in the exponent
+	Cutoff      Plane64 // the highest score that has no weight
+	Scale       Plane64 // a factor for each output
+	WeightScale Plane64 // a factor for the weights of each item
+
+	Up, Down    float64 // powers of two
 	Temperature Temperature64
 	Faint       float64 // the least weight of a score that counts
 	P, Floor    float64 // the exponent, and the least value that is raised to it
 	OddSign     float64 // −0 if powers keep the sign of their base, or else 0
 	Halves      int     // 2·P, in SimplePowers64
-
-	Centre      Plane64 // what each output's values are measured from
-	Shift       Plane64 // the binary exponent of a Centre that holds only a mantissa
-	Cutoff      Plane64 // the highest score that has no weight
-	Scale       Plane64 // a factor for each output
-	WeightScale Plane64 // a factor for the weights of each item
 }
 
 // Temperature64 turns a gap between scores into a binary exponent: Shrink·gap·Rate·Boost.
@@ -93,3 +95,29 @@ type Quotients64 struct {
 
 // What underflows on the way to a sum can show in a mean only if both the sum and the total of its weights are below these.
 const SmallSum64, SmallTotal64 = 0x1p-900, 0x1p-20
+
+// Spreads64 is the argument of the loop of that name. Its Partial has the planes of Moments64, and Σw in Total.
+type Spreads64 struct {
+	Means, Rests, Variances *Plane64 // as in running.Moment
+	Faults                  *Plane64
+	Centres                 *Plane64
+	Partial                 *Partial64
+	N                       int
+	Rare                    bool // an output has a fault
+}
+
+// The faults of Spreads64, which gives 0 where there is none.
+const (
+	OffCentre  = 1 // the centre is over four deviations from the mean, so the variance has lost more than four bits
+	OutOfRange = 2 // the squares are not finite, or are near an end of float64's range
+)
+
+// Roots64 is the argument of the loop of that name. Its planes are the fields of running.Power.
+type Roots64 struct {
+	Results, Pivots, Means, Excesses *Plane64
+	N                                int
+	P                                float64
+}
+
+// InfiniteLog is the logarithm that Logarithms64 gives +Inf. It outweighs any finite ones, and sums of it stay in range.
+const InfiniteLog = 1e190

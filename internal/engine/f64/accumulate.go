@@ -2,6 +2,7 @@ package f64
 
 import (
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/running"
 	"github.com/wavg/wavg/internal/view"
@@ -14,9 +15,8 @@ func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weight
 	t := borrowTile(path, b, &Formula[float32]{Side: weights}, strip(item, first, len(out)))
 	for t.next() {
 		t.findMoments()
-		for o, m := range t.moments[:t.width] {
-			scale := t.given.Scale[o]
-			out[t.channel-first+o] = running.Moment{Mean: m.Mean / scale, Rest: m.Rest / scale, Variance: m.Variance / scale / scale}
+		for o, scale := range t.given.Scale[:t.width] {
+			out[t.channel-first+o] = running.Moment{Mean: t.results[o] / scale, Rest: t.partial[loop.Rest][o] / scale, Variance: t.seconds[o] / scale / scale}
 		}
 	}
 	w, scale := t.weights[0], t.given.WeightScale[0]
@@ -30,7 +30,9 @@ func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights 
 	for t.next() {
 		t.findRange(noFloor)
 		t.findPowers(running.NewExponent(p))
-		copy(out[t.channel-first:], t.powers[:t.width])
+		for o := range t.width {
+			out[t.channel-first+o] = t.power(o)
+		}
 	}
 	weight = t.totalWeight(0)
 	t.release()
@@ -63,7 +65,7 @@ func addPowers(path isa.Path, s *running.Powers, b *view.Batch[float32], weights
 			}
 			shares, own := running.SharesOf(s.Items[item], added), s.Of(item)[t.channel:]
 			for c := 0; c < t.width && added != 0; c++ {
-				own[c] = e.Merge(own[c], t.powers[i*t.width+c], shares)
+				own[c] = e.Merge(own[c], t.power(i*t.width+c), shares)
 			}
 		}
 	}
@@ -72,3 +74,39 @@ func addPowers(path isa.Path, s *running.Powers, b *view.Batch[float32], weights
 
 // totalWeight is Σw of one of the tile's items.
 func (t *tile[F]) totalWeight(i int) float64 { return t.weights[i].Total / t.given.WeightScale[i] }
+
+// AddSoftmaxes merges the kept positions of b into s.
+func AddSoftmaxes(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], scores []float32) {
+	if b.Dim == 0 { // a tile needs a channel, and the scores must still be summed up
+		standIn := b.WithChannel(scores)
+		b = &standIn
+	}
+	s.Begin()
+	if threads := parallel.Threads(b.Positions()*b.Dim, readCost); threads > 1 {
+		b := *b
+		share(threads, &b, func(task parallel.Task) { addSoftmaxes(path, s, &b, scores, task) })
+	} else {
+		addSoftmaxes(path, s, b, scores, parallel.All(b))
+	}
+	s.Commit()
+}
+
+// addSoftmaxes writes an item's new scores to Next, since all its strips read the old ones.
+func addSoftmaxes(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], scores []float32, task parallel.Task) {
+	t := borrowTile(path, b, &Formula[float32]{Side: scores, Temperature: s.Parameter}, task)
+	for t.next() {
+		t.softmaxPool()
+		for i := range t.runs {
+			item, added := t.item+i, running.Scores{Top: t.given.Centre[i], Total: t.partial[loop.Total][i*t.width]}
+			merged, shares := s.Items[item].Merge(added, s.Parameter)
+			if t.channel == 0 {
+				s.Next[item] = merged
+			}
+			own := s.Of(item)[t.channel:]
+			for c, mean := range t.results[i*t.width:][:min(t.width, s.Dim)] {
+				own[c] = shares.Blend(own[c], mean)
+			}
+		}
+	}
+	t.release()
+}

@@ -71,8 +71,8 @@ type reader[F view.Float] struct {
 	hasValues  bool
 	x, side    read.Block[float64]
 
-	items  [loop.Outputs64]loop.Block64
-	made   [blockValues]float64 // weights that are worked out, or results for each value
+	closed [loop.Outputs64]read.Run // the runs once their holes are closed up, in rows of the block
+	made   [blockValues]float64     // weights that are worked out, or results for each value
 	listed []int
 }
 
@@ -110,7 +110,7 @@ func (r *reader[F]) load(t *tile[F], index int, values bool) {
 	}
 	r.x = r.source.Read(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
 	r.path, r.values, r.width, r.oneChannel = t.path, rowsOf(r.x), t.width, t.batch.Dim == 1
-	r.args.Given, r.args.Blocks, r.args.PerValue = &t.given, r.items[:len(t.runs)], t.hasSidePerValue()
+	r.args.Given, r.args.PerValue = &t.given, t.hasSidePerValue()
 	if r.args.PerValue {
 		r.side = r.source.Beside(t.path, t.formula.Side, t.batch.Dim, t.channel, t.width)
 	} else if t.formula.Side != nil {
@@ -129,7 +129,7 @@ func (r *reader[F]) countBefore(t *tile[F], index, lo int) {
 	case index == 0 || !t.runs[0].HasHoles():
 		r.keptBefore = lo - t.lo
 	case index == r.index+1:
-		r.keptBefore += r.items[0].Rows
+		r.keptBefore += r.x.Len
 	default:
 		r.keptBefore = mask.Between(t.batch.Mask, t.lo, lo).Kept()
 	}
@@ -137,28 +137,33 @@ func (r *reader[F]) countBefore(t *tile[F], index, lo int) {
 
 // locateItems finds each item among the block's rows.
 func (r *reader[F]) locateItems(t *tile[F]) {
-	if len(t.runs) == 1 {
-		r.items[0] = loop.Block64{Rows: r.x.Len}
-		return
-	}
-	items := r.items[:len(t.runs)]
 	kept, holes := r.source.Kept()
-	if !holes {
-		for i, run := range t.runs {
-			items[i] = loop.Block64{First: run.Lo - r.lo, Rows: run.Kept}
-		}
+	r.args.Runs, r.args.Origin = r.closed[:len(t.runs)], 0
+	switch {
+	case len(t.runs) == 1:
+		r.closed[0] = read.Run{Hi: r.x.Len, Kept: r.x.Len}
+		return
+	case !holes:
+		r.args.Runs, r.args.Origin = t.runs, r.lo
 		return
 	}
-	position, row := r.lo, 0
+	position, row, skips := r.lo, 0, t.batch.Spans().IsRanges() // other spans leave no kept position out
 	for i, run := range t.runs {
-		if run.Lo > position {
+		switch {
+		case !skips:
+		case run.Lo > position:
 			row += kept.Count(position, run.Lo)
-		} else if run.Lo < position {
+		case run.Lo < position:
 			row -= kept.Count(run.Lo, position)
 		}
-		items[i] = loop.Block64{First: row, Rows: run.Kept}
+		r.closed[i] = read.Run{Lo: row, Hi: row + run.Kept, Kept: run.Kept}
 		position, row = run.Hi, row+run.Kept
 	}
+}
+
+// rowsOfItem is where one of the tile's items lies in the block at hand.
+func (r *reader[F]) rowsOfItem(i int) (first, n int) {
+	return r.args.Runs[i].Lo - r.args.Origin, r.args.Runs[i].Kept
 }
 
 // weigh gives the block at hand its weights.
@@ -187,26 +192,26 @@ func (r *reader[F]) weigh(t *tile[F], w weighting) {
 
 func (r *reader[F]) makeRanks() {
 	free := r.made[:]
-	for _, item := range r.args.Blocks {
-		countFrom(free[:item.Rows], r.keptBefore+1)
-		free = free[item.Rows:]
+	for _, item := range r.args.Runs {
+		countFrom(free[:item.Kept], r.keptBefore+1)
+		free = free[item.Kept:]
 	}
 }
 
 func (r *reader[F]) makeIndices(t *tile[F]) {
 	free := r.made[:]
 	kept, _ := r.source.Kept()
-	for i, item := range r.args.Blocks {
+	for i, item := range r.args.Runs {
 		start, _ := t.batch.Span(t.item + i)
-		if lo, hi := r.positionsOf(t.runs[i]); item.Rows == hi-lo {
-			countFrom(free[:item.Rows], lo-start)
-		} else if item.Rows > 0 {
-			r.listed = kept.List(slices.Grow(r.listed[:0], item.Rows)[:item.Rows], lo, hi)
+		if lo, hi := r.positionsOf(t.runs[i]); item.Kept == hi-lo {
+			countFrom(free[:item.Kept], lo-start)
+		} else if item.Kept > 0 {
+			r.listed = kept.List(slices.Grow(r.listed[:0], item.Kept)[:item.Kept], lo, hi)
 			for row, position := range r.listed {
 				free[row] = float64(position - start)
 			}
 		}
-		free = free[item.Rows:]
+		free = free[item.Kept:]
 	}
 }
 

@@ -31,3 +31,13 @@ func (a scaled) over(b scaled) float64 {
 	}
 	return quotient
 }
+
+// fill sets all of dst to x.
+func fill(dst []float64, x float64) {
+	for ; len(dst) >= 4; dst = dst[4:] {
+		dst[0], dst[1], dst[2], dst[3] = x, x, x, x
+	}
+	for i := range dst {
+		dst[i] = x
+	}
+}

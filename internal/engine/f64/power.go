@@ -11,6 +11,7 @@ import (
 
 var (
 	powers       = fold{planes: []loop.Reduction64{loop.Sum, loop.Excess}, run: func(k *block) { wavg.On(k.path).Powers64(k.ofValues()) }}
+	logarithms   = fold{planes: []loop.Reduction64{loop.Excess}, run: func(k *block) { wavg.On(k.path).Logarithms64(k.ofValues()) }}
 	simplePowers = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).SimplePowers64(k.ofValues()) }}
 )
 
@@ -22,14 +23,22 @@ func (t *tile[F]) powerMean(floor float64) {
 	e := running.NewExponent(t.formula.P)
 	t.findRange(floor)
 	t.findPowers(e)
-	for o, power := range t.powers[:t.outputs()] {
-		mean := e.Root(power)
-		if lo, hi := t.flooredRange(o); t.formula.P == 0 && mean > 0 && math.IsInf(hi, 1) {
-			mean = hi // however light its weight
-		} else if 0 < lo && lo <= hi && mean > hi {
-			mean = hi // which is only rounding, but could overflow
+	results := t.results[:t.outputs()]
+	if e.P == -1 || e.P == 1 || e.P == 2 { // these roots need no logarithm, and so are often exact
+		for o := range results {
+			results[o] = e.Root(t.power(o))
 		}
-		t.results[o] = mean
+	} else {
+		wavg.On(t.path).Roots64(&loop.Roots64{
+			Results: &t.results, Pivots: &t.pivots, Means: &t.partial[loop.Sum], Excesses: &t.partial[loop.Excess], N: len(results), P: e.P,
+		})
+	}
+	for o := 0; e.P < 0 && o < len(results); o++ { // the pivot is the least value, and rounding could take the mean past the greatest
+		lo, hi := t.flooredRange(o)
+		infinite := t.formula.P == 0 && math.IsInf(hi, 1) // however light its weight
+		if 0 < lo && lo <= hi && (results[o] > hi || infinite && results[o] > 0) {
+			results[o] = hi
+		}
 	}
 }
 
@@ -48,68 +57,90 @@ func (t *tile[F]) flooredRange(o int) (lo, hi float64) {
 	return lo, hi
 }
 
-// findPowers sets the tile's powers. Each value is divided by the pivot, the one with the largest power, so that none overflows.
+// findPowers sets the pivots and the planes Sum and Excess to the fields of a running.Power.
+// Each value is divided by the pivot, the one with the largest power, so that none overflows.
 func (t *tile[F]) findPowers(e running.Exponent) {
-	simple := e.P == -1 || e.P == 0.5 || e.P == 1 || e.P == 2 || e.P == 3
+	f := &powers
+	switch e.P {
+	case -1, 0.5, 1, 2, 3:
+		f, t.given.Halves = &simplePowers, int(2*e.P)
+	case running.NewExponent(0).P:
+		f = &logarithms
+	}
 	var open [loop.Outputs64]bool // the pivot is not the answer already
 	anyOpen := false
 	for i := range t.runs {
-		for o := i * t.width; o < (i+1)*t.width; o++ {
-			lo, hi := t.flooredRange(o)
-			if t.powers[o] = e.Pivot(lo, hi); !(t.weights[i].Total > 0) {
-				t.powers[o] = running.Power{Pivot: t.weights[i].Total} // 0 or NaN
-			}
-			pivot := math.Abs(t.powers[o].Pivot)
-			if open[o] = lo < hi && pivot > 0 && isFinite(pivot) && isFinite(e.P); open[o] {
-				t.setPivot(o, pivot, e.P, simple)
-				anyOpen = true
-			}
+		for o, total := i*t.width, t.weights[i].Total; o < (i+1)*t.width; o++ {
+			open[o] = t.setPivot(o, total, e, f == &simplePowers)
+			anyOpen = anyOpen || open[o]
 		}
-	}
-	if !anyOpen {
-		return
 	}
 	if t.given.P, t.given.OddSign = e.P, 0; e.IsOdd() {
 		t.given.OddSign = math.Copysign(0, -1)
 	}
-	if simple {
-		t.given.Halves = int(2 * e.P)
-		t.fold(&simplePowers, t.givenWeights())
-	} else {
-		t.fold(&powers, t.givenWeights())
+	if anyOpen {
+		t.fold(f, t.givenWeights())
 	}
+	means, excesses := &t.partial[loop.Sum], &t.partial[loop.Excess]
 	for i := range t.runs {
-		for o := i * t.width; o < (i+1)*t.width; o++ {
-			if open[o] {
-				t.finishPower(o, t.weights[i].Total, e.P, simple)
+		for o, total := i*t.width, t.weights[i].Total; o < (i+1)*t.width; o++ {
+			switch {
+			case !open[o]:
+				means[o], excesses[o] = 1, 0
+			case f == &logarithms:
+				excesses[o] = excesses[o] / total * math.Ln2 * e.P
+				means[o] = 1 + float64(excesses[o])
+			case f == &simplePowers:
+				means[o] = atMostOne(means[o] / (total * simplePower(t.pivots[o]*t.given.Scale[o], e.P)))
+				excesses[o] = means[o] - 1
+			case math.Abs(e.P) < 1:
+				means[o], excesses[o] = atMostOne(means[o]/total), excesses[o]/total
+			default:
+				means[o] = atMostOne(means[o] / math.Copysign(total, t.pivots[o]))
+				excesses[o] = means[o] - 1
 			}
 		}
 	}
 }
 
-// setPivot puts the size of a pivot in the form that its fold reads.
-func (t *tile[F]) setPivot(o int, pivot, p float64, simple bool) {
+// atMostOne undoes the rounding that takes a mean of powers above that of the pivot.
+func atMostOne(mean float64) float64 {
+	if mean > 1 {
+		return 1
+	}
+	return mean
+}
+
+// setPivot finds an output's pivot, and reports whether its powers must be folded. If so, it readies the fold's parameters.
+func (t *tile[F]) setPivot(o int, totalWeight float64, e running.Exponent, simple bool) bool {
+	lo, hi := t.flooredRange(o)
+	pivot := hi
 	switch {
+	case !(totalWeight > 0):
+		pivot = totalWeight // 0 or NaN
+	case !(lo >= 0):
+		pivot = e.Pivot(lo, hi).Pivot
+	case e.P < 0:
+		pivot = lo
+	}
+	t.pivots[o] = pivot
+	switch {
+	case lo == hi || pivot == 0 || !isFinite(pivot) || !isFinite(e.P):
+		return false
 	case !simple:
-		fraction, exponent := math.Frexp(pivot)
+		fraction, exponent := math.Frexp(math.Abs(pivot))
 		t.given.Centre[o], t.given.Shift[o] = 2*fraction, float64(exponent-1)
-	case p == 0.5: // a value far below the pivot still has a root that counts
+	case e.P == 0.5: // a value far below the pivot still has a root that counts
 		t.given.Scale[o] = scaleTo(pivot, 1000)
 	default:
 		t.given.Scale[o] = scaleTo(pivot, 0)
 	}
+	return true
 }
 
-func (t *tile[F]) finishPower(o int, total, p float64, simple bool) {
-	power := &t.powers[o]
-	ofPivot := math.Copysign(1, power.Pivot)
-	if simple {
-		ofPivot = simplePower(power.Pivot*t.given.Scale[o], p)
-	}
-	power.Mean = min(t.partial[loop.Sum][o]/(total*ofPivot), 1)
-	if power.Excess = power.Mean - 1; !simple && math.Abs(p) < 1 {
-		power.Excess = t.partial[loop.Excess][o] / total
-	}
+// power is an output of findPowers.
+func (t *tile[F]) power(o int) running.Power {
+	return running.Power{Pivot: t.pivots[o], Mean: t.partial[loop.Sum][o], Excess: t.partial[loop.Excess][o]}
 }
 
 // simplePower is xᵖ, for the exponents of simplePowers.
@@ -139,14 +170,14 @@ func (t *tile[F]) lehmerMean() {
 		t.findPowers(running.NewExponent(p))
 	}
 	for o := range above {
-		if above[o] = t.powers[o].Mean; p == 0 {
+		if above[o] = t.partial[loop.Sum][o]; p == 0 {
 			above[o] = 1
 		}
 	}
 	t.findPowers(running.NewExponent(p - 1))
 	for o := range above {
 		lo, hi := t.rangeOf(o)
-		t.results[o] = lehmerOf(p, lo, hi, above[o]/t.powers[o].Mean)
+		t.results[o] = lehmerOf(p, lo, hi, above[o]/t.partial[loop.Sum][o])
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
-	"github.com/wavg/wavg/internal/view"
 )
 
 var softSums = fold{planes: []loop.Reduction64{loop.Total, loop.Sum}, run: func(k *block) { wavg.On(k.path).SoftSums64(k.ofValues()) }}
@@ -30,6 +29,7 @@ func (t *tile[F]) findPeaks(f *fold) {
 	g := &t.given
 	g.Temperature, g.Faint, g.Down = temperatureOf(t.formula.Temperature), 0, 1
 	for o, peak := range t.findExtremes(f, &g.Centre) {
+		g.Shift[o] = -g.Temperature.Shrink * peak
 		if g.Cutoff[o] = math.Inf(-1); math.IsInf(peak, 1) {
 			g.Cutoff[o] = math.MaxFloat64
 		}
@@ -39,7 +39,7 @@ func (t *tile[F]) findPeaks(f *fold) {
 // softmaxPool sets the results to Σ softmax(Side/T)·x.
 func (t *tile[F]) softmaxPool() {
 	t.findPeaks(&greatestSide)
-	view.Fill(t.given.Scale[:len(t.runs)], 1)
+	fill(t.given.Scale[:len(t.runs)], 1)
 	t.mean(softWeights)
 }
 

@@ -5,13 +5,16 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/view"
 )
 
 var (
 	sums          = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).Sums64(k.ofValues()) }}
 	scaledSums    = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).ScaledSums64(k.ofValues()) }}
 	sumsAndTotals = fold{planes: []loop.Reduction64{loop.Sum, loop.Total, loop.Gross}, run: func(k *block) {
+		if k.oneChannel || k.args.PerValue {
+			wavg.On(k.path).SumsAndTotals64(k.ofValues())
+			return
+		}
 		wavg.On(k.path).Sums64(k.ofValues())
 		wavg.On(k.path).Totals64(k.ofWeights())
 	}}
@@ -20,7 +23,7 @@ var (
 // sum sets the results to Σw·x.
 func (t *tile[F]) sum(w weighting) {
 	t.fold(&sums, w)
-	view.Fill(t.partial[loop.Total][:t.outputs()], 1)
+	fill(t.partial[loop.Total][:t.outputs()], 1)
 	t.divide(w)
 }
 
@@ -101,17 +104,20 @@ func (t *tile[F]) divideAtScale(w weighting) {
 
 // inverseVarianceMean sets the results to Σσ⁻²·x/Σσ⁻², and the seconds to 1/Σσ⁻².
 func (t *tile[F]) inverseVarianceMean() {
-	scales := &t.given.Scale
-	for o, lowest := range t.findExtremes(&leastSide, scales) {
-		if scales[o] = min(math.Abs(lowest)*0x1p980, 1); lowest < 0 { // then no total of weights overflows
+	scales, lowest := &t.given.Scale, &t.seconds
+	for o, variance := range t.findExtremes(&leastSide, lowest) {
+		if scales[o] = min(math.Abs(variance)*0x1p980, 1); variance < 0 { // then no total of weights overflows
 			scales[o] = math.NaN()
 		}
 	}
 	t.mean(precisions)
 	if !t.hasSidePerValue() {
 		t.spread(scales)
+		t.spread(lowest)
 	}
 	for o, total := range t.partial[loop.Total][:t.outputs()] {
-		t.seconds[o] = scales[o] / total
+		if variance := scales[o] / total; !(variance > lowest[o]) { // only rounding can take it higher
+			t.seconds[o] = variance
+		}
 	}
 }

@@ -14,6 +14,13 @@ import (
 // A tile is the outputs that are worked on together: a strip of the channels of one item, or of several that fit in one block.
 // Its planes have an entry for each output, item after item, unless they say otherwise.
 type tile[F view.Float] struct {
+	// The planes come first, where they start at cache lines.
+	partial          loop.Partial64
+	results, seconds loop.Plane64
+	pivots           loop.Plane64 // of the powers
+	faults           loop.Plane64 // of the moments
+	given            loop.Parameters64
+
 	path     isa.Path
 	batch    view.Batch[F]
 	formula  Formula[F]
@@ -25,15 +32,9 @@ type tile[F view.Float] struct {
 	lo, hi               int        // the positions that the runs cover
 	waiting              []read.Run // of the items that follow
 
-	reader           reader[F]
-	given            loop.Parameters64
-	partial          loop.Partial64
-	results, seconds loop.Plane64
-
+	reader  reader[F]
 	runRoom [loop.Outputs64]read.Run
 	weights [loop.Outputs64]running.Weights // of each item, times its WeightScale
-	moments [loop.Outputs64]running.Moment  // of the values times their Scale
-	powers  [loop.Outputs64]running.Power
 }
 
 // blockValues is the most values in a block.
@@ -41,7 +42,7 @@ const blockValues = 8192
 
 // blockLen is the most positions in a block. It depends on nothing but Dim, so that an output is always added up in the same order.
 func blockLen(dim int) int {
-	const mostRows = 1024 // one lane takes them all, and its error grows with their number
+	const mostRows = 512 // one lane takes them all, and its error grows with their number
 	if dim == 1 {
 		return blockValues
 	}
@@ -105,15 +106,25 @@ func (t *tile[F]) takeItems() {
 		t.waiting = t.runRoom[:count]
 		read.Runs(t.path, t.waiting, &t.batch, t.item)
 	}
-	first, n := t.waiting[0], 1
-	hi, kept := first.Hi, first.Kept
-	for _, run := range t.waiting[1:] { // ranges may overlap, and come in any order
-		if run.Lo < first.Lo || max(hi, run.Hi)-first.Lo > t.blockLen || kept+run.Kept > t.blockLen {
+	lo, n := t.waiting[0].Lo, len(t.waiting)
+	hi := t.waiting[n-1].Hi
+	if n > 1 && (hi-lo > t.blockLen || t.batch.Spans().IsRanges()) {
+		n, hi = fitting(t.waiting, t.blockLen)
+	}
+	t.lo, t.hi, t.runs, t.waiting = lo, hi, t.waiting[:n], t.waiting[n:]
+}
+
+// fitting counts the runs that fit in one block with the first, and finds their end. They may overlap, and come in any order.
+func fitting(runs []read.Run, blockLen int) (n, hi int) {
+	lo, hi, kept := runs[0].Lo, runs[0].Hi, runs[0].Kept
+	for n = 1; n < len(runs); n++ {
+		run := runs[n]
+		if kept += run.Kept; run.Lo < lo || max(hi, run.Hi)-lo > blockLen || kept > blockLen {
 			break
 		}
-		hi, kept, n = max(hi, run.Hi), kept+run.Kept, n+1
+		hi = max(hi, run.Hi)
 	}
-	t.lo, t.hi, t.runs, t.waiting = first.Lo, hi, t.waiting[:n], t.waiting[n:]
+	return n, hi
 }
 
 func (t *tile[F]) outputs() int { return len(t.runs) * t.width }
@@ -140,7 +151,7 @@ func (t *tile[F]) sideOutputs() int {
 // spread turns a plane with an entry for each item into one with an entry for each output.
 func (t *tile[F]) spread(plane *loop.Plane64) {
 	for i := len(t.runs) - 1; i >= 0 && t.width > 1; i-- {
-		view.Fill(plane[i*t.width:][:t.width], plane[i])
+		fill(plane[i*t.width:][:t.width], plane[i])
 	}
 }
 

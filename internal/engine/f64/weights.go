@@ -58,8 +58,8 @@ func (t *tile[F]) exactTotal(i int) (fraction float64, exponent int) {
 	var total exact.Sum
 	for index := range t.blocks() {
 		t.reader.load(t, index, false)
-		rows := t.reader.items[i]
-		for _, w := range t.reader.side.X[rows.First:][:rows.Rows] {
+		first, n := t.reader.rowsOfItem(i)
+		for _, w := range t.reader.side.X[first:][:n] {
 			total.Add(w)
 		}
 	}

@@ -42,6 +42,13 @@ func runOfFlags(path isa.Path, m *mask.Mask, lo, hi int) Run {
 
 // Runs is RunOf for the items from first on, one for each of runs. It scans the flags of short items together.
 func Runs[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int) {
+	if !IsMasked(b) && !b.IsSplit() {
+		lo, length := first*b.Len, b.Len
+		for i := range runs {
+			runs[i], lo = Run{Lo: lo, Hi: lo + length, Kept: length}, lo+length
+		}
+		return
+	}
 	if !mask.IsFlags(b.Mask) || b.Spans().IsRanges() || len(runs) < 2 {
 		for i := range runs {
 			runs[i] = RunOf(path, b, first+i)
