@@ -30,8 +30,8 @@ var library = []loops.Loop{
 	loops.Squares, loops.SquareRoot, loops.Cubes, loops.FlooredCubes, loops.CubeRoot, loops.TabledPowers, loops.TabledRoot,
 	loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
 	loops.LehmerSquares, loops.LehmerTabled, loops.LehmerMean,
-	loops.Top, loops.SoftTotals, loops.LogSum, loops.SoftGaps, loops.SoftMean, loops.SoftIndices,
-	loops.CheckedPeak, loops.Exponentials, loops.Reciprocal, loops.Rescale,
+	loops.Top, loops.SoftTotals, loops.LogSum, loops.Anchors, loops.SoftValues, loops.SoftIndices,
+	loops.CheckedTop, loops.CheckedPeak, loops.Exponentials, loops.Reciprocal, loops.Rescale,
 
 	// Inverse variances.
 	loops.PrecisionSums, loops.PrecisionMean, loops.RowDistances, loops.ColumnDistances,

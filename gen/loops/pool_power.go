@@ -36,26 +36,21 @@ var (
 		},
 	})
 
-	Reciprocals = defineFold("Reciprocals", "folds w/x into Sum, and x into Largest and Least.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum"), largestBits, leastBits},
-		Terms: func(at position) terms {
-			return terms{at.Weigh(skeleton.Term{X: at.Constant(1).Div(at.X)}), {X: at.X}, {X: at.X}}
-		},
+	Reciprocals = defineFold("Reciprocals", "folds w/x into Sum, and x into Largest.", fold{
+		Reductions: reductions{skeleton.Sum32("Sum"), largestBits},
+		Terms:      func(at position) terms { return terms{at.Weigh(skeleton.Term{X: at.Constant(1).Div(at.X)}), {X: at.X}} },
 		Pair: func(first, second position) terms { // one division serves both
 			x, y := first.X, second.X
-			return terms{{X: x.Add(y).Div(x.Mul(y))}, {X: x.As(simd.U32).Max(y.As(simd.U32))}, {X: x.As(simd.U32).Min(y.As(simd.U32))}}
+			return terms{{X: x.Add(y).Div(x.Mul(y))}, {X: x.As(simd.U32).Max(y.As(simd.U32))}}
 		},
 	})
 
-	// Squaring the mean doubles its error, so the sum is in float64.
+	// Squaring the mean doubles its error. The bound has room for that because a fold with Pair rounds 15 times at most.
 	SquareRoots = defineFold("SquareRoots", "folds w·√x into Sum. A negative x makes that NaN, or shows in Largest.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum"), largestBits}, ZeroAddsNothing: true,
-		Terms: func(at position) terms {
-			return append(bothHalves(at.Weigh64(simd.Wide{at.X.Sqrt()}.Widen())), skeleton.Term{X: at.X})
-		},
+		Reductions: reductions{skeleton.Sum32("Sum"), largestBits}, ZeroAddsNothing: true,
+		Terms: func(at position) terms { return terms{at.Weigh(skeleton.Term{X: at.X.Sqrt()}), {X: at.X}} },
 		Pair: func(first, second position) terms { // the multipliers work out one root while the divider works out the other
-			sum := first.X.Sqrt().Add(vmath.SqrtByProducts(second.X, second.Constant))
-			return append(bothHalves(simd.Wide{sum}.Widen()), skeleton.Term{X: second.X})
+			return terms{{X: first.X.Sqrt().Add(vmath.SqrtByProducts(second.X, second.Constant))}, {X: second.X}}
 		},
 	})
 
@@ -98,24 +93,29 @@ var (
 		return unlessAtFloor(o, largest, skeleton.NaNIf(notBelow(largest, loop.TablesBelow), x.Mul(o.F32(loop.TablePivot))))
 	})
 
-	// In this range the product of two values is normal.
+	// The product of two values is normal if both are within 2⁶⁰ of 1. A smaller one shows in Sum.
 	HarmonicMean = definePowerMean("HarmonicMean", "finishes Reciprocals.", func(o outputs) simd.Vec {
-		return ofPositives(o, 0x1p60, o.F32(1).Div(trustedMean(o)))
+		outside := notBelow(o.Plane("Largest").Load(), 0x1p60).Or(narrowed(o, "Sum").Greater(o.F32(0x1p60)))
+		return skeleton.NaNIf(outside, o.F32(1).Div(trustedMean(o)))
 	})
 
 	SquaredMean = definePowerMean("SquaredMean", "finishes SquareRoots.", func(o outputs) simd.Vec {
 		x := o.In64(func(plane planes) simd.Vec {
 			mean := plane("Sum").Div(plane("Divisor"))
-			faint := mean.Less(o.F64(0x1p-40)).And(mean.Greater(o.F64(0))) // SqrtByProducts falls short for the least values
-			return skeleton.NaNIf(faint, mean.Mul(mean))
+			return mean.Mul(mean)
 		})
-		return skeleton.NaNIf(anyNegative(o), finiteOrNaN(x))
+		sum := narrowed(o, "Sum")
+		faint := x.Less(o.F32(0x1p-80)).Or(sum.Less(o.Number("LeastSum"))) // SqrtByProducts falls short for the least values
+		zeros := sum.Eq(o.F32(0)).And(o.Plane("Largest").Load().Eq(o.U32(0)))
+		return skeleton.NaNIf(anyNegative(o).Or(faint.AndNot(zeros)), finiteOrNaN(x))
 	})
 
-	GeometricMean = definePowerMean("GeometricMean", "finishes Logarithms.", func(o outputs) simd.Vec {
-		return ofPositives(o, 0x1p126, o.In64(func(plane planes) simd.Vec {
+	GeometricMean = definePowerMean("GeometricMean", "finishes Logarithms. It is 0 if a value is, and rare unless the others are normal.", func(o outputs) simd.Vec {
+		least, x := o.Plane("Least").Load(), o.In64(func(plane planes) simd.Vec {
 			return vmath.Exp2Of64(plane("Wholes").Add(plane("Sum")).Div(plane("Divisor")))
-		}))
+		})
+		x = least.NotEq(o.U32(0)).Keep(skeleton.NaNIf(notBelow(least, 0x1p-126).Not(), x))
+		return skeleton.NaNIf(notBelow(o.Plane("Largest").Load(), 0x1p126), x)
 	})
 
 	LehmerMean = definePowerMean("LehmerMean", "finishes LehmerSquares and LehmerTabled.", func(o outputs) simd.Vec {
@@ -182,13 +182,6 @@ func magnitudesSeen(o outputs) simd.Vec { return o.Plane("Seen").Load().And(o.U3
 func unlessAtFloor(o outputs, bits, x simd.Vec) simd.Vec {
 	floor := o.Number("Floor").Max(o.F32(0)).As(simd.U32)
 	return bits.Eq(floor).Select(o.Number("AtFloor"), x)
-}
-
-// ofPositives is x if all values lie between 1/limit and limit, and 0 if the least of them is 0. It is otherwise NaN.
-func ofPositives(o outputs, limit float32, x simd.Vec) simd.Vec {
-	least := o.Plane("Least").Load()
-	x = least.NotEq(o.U32(0)).Keep(skeleton.NaNIf(notBelow(least, 1/limit).Not(), x))
-	return skeleton.NaNIf(notBelow(o.Plane("Largest").Load(), limit), x)
 }
 
 // notBelow holds for the bits of a float that is negative, NaN or at least limit.

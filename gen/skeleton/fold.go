@@ -20,6 +20,7 @@ type Fold struct {
 	RoundsOnce      bool // or not at all, which leaves the error bound room for longer float32 sums
 	ZeroAddsNothing bool // so a value can be skipped by making it 0, which is the cheapest way
 	ReadsSecond     bool
+	SecondPass      bool // its block is in cache already, so it fetches the next one
 	Stores          bool // Terms calls Position.Store
 }
 
@@ -86,6 +87,7 @@ type Position struct {
 	Param     func(plane string) simd.Vec // each lane's entry in a plane of float32
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0
 	Constants
+	wideWeight simd.Wide
 }
 
 // Constants are what the terms of all positions share. Each is loaded once, before the fold.
@@ -122,8 +124,7 @@ func (at Position) Weigh64(x simd.Wide) simd.Wide {
 	if !at.HasWeight() {
 		return x
 	}
-	lo, hi := at.Weight.Widen()
-	return simd.Wide{x[0].Mul(lo), x[1].Mul(hi)}
+	return simd.Wide{x[0].Mul(at.wideWeight[0]), x[1].Mul(at.wideWeight[1])}
 }
 
 // streams are moving pointers into a block. Those that a fold does not use cost nothing.
@@ -155,6 +156,7 @@ func (f Fold) read(s streams, offset int, part simd.Part, weights simd.Vec) (at 
 	if present(weights) {
 		counts := weights.NotEq(weights.Const(0))
 		keep, g = counts.Keep, counts.Select
+		at.wideWeight = simd.Wide{weights}.Widen()
 	}
 	if f.ZeroAddsNothing {
 		at.X, g = keep(at.X), nil

@@ -18,7 +18,7 @@ func (f Fold) acrossChannels(b *simd.Builder) {
 		b.If(b.Arg("Resume").IsZero(), c.startPlanes)
 		b.While(c.done.Less(it.length), func() {
 			c.positions = it.length.Sub(c.done).Min(b.Int(c.height()))
-			c.channel = b.Int(0).Var()
+			c.channel, c.left = b.Int(0).Var(), b.Arg("Channels").Var()
 			f.eitherWay(b, it, c.allChannels)
 			c.done.Step(c.height())
 		})
@@ -33,17 +33,20 @@ type channelFold struct {
 
 	item
 	done, positions simd.Int // how many of the item's positions have been folded, and how many are in hand
-	channel         simd.Int // the first that those in hand have not been through
+	channel, left   simd.Int // how many channels those in hand have been through, and how many they have not
 }
 
-// height is how many positions go through the channels together. Each is a stream of memory, and CPUs follow a few best.
-// A float32 sum takes more, since it is widened after each turn.
+// height is how many positions go through the channels together. Each is a stream of memory, and a CPU follows only a few.
+// Where arithmetic bounds the loop it takes more, which share the cost of adding to the planes.
 func (c channelFold) height() int {
-	if len(c.Reductions) > 0 && c.Reductions[0].isSum32() {
-		return loop.Height
+	if c.isUnrolled() {
+		return loop.Height / 2
 	}
-	return loop.Height / 2
+	return loop.Height
 }
+
+// isUnrolled reports whether each position of a wide strip has loads of its own, which lets the CPU see its stream and fetch ahead.
+func (c channelFold) isUnrolled() bool { return c.Light || c.in64() || c.Pair != nil }
 
 func (c channelFold) startPlanes() {
 	b := c.b
@@ -59,54 +62,63 @@ func (c channelFold) startPlanes() {
 	}, output.Less(end))
 }
 
-// allChannels takes the positions in hand through wide strips, and then through what is left.
+// allChannels takes the positions in hand through wide strips, and then through what is left a Vec at a time.
 func (c channelFold) allChannels(weighted bool) {
-	b, lanes := c.b, c.b.Lanes(simd.F32)
-	left := b.Arg("Channels").Var()
-	strips := func(vecs int, whole bool, walk func(strip)) {
-		least := 1
-		if whole {
-			least = vecs * lanes
-		}
-		b.While(left.AtLeast(least), func() {
-			var part simd.Part
-			if !whole {
-				part = b.Part(simd.F32, left, 0)
-			}
-			s := c.newStrip(vecs, part)
-			walk(s)
-			s.addToPlanes()
-			c.channel.Step(vecs * lanes)
-			left.Step(-vecs * lanes)
-		})
-	}
-	if weighted {
-		b.IfElse(hasLayout(b, loop.SideBySide), func() { strips(1, false, strip.weighLanes) }, func() {
-			strips(c.ways(b), true, strip.weighPositions)
-			strips(1, false, strip.weighPositions)
-		})
+	b := c.b
+	if !weighted {
+		c.wideStrips(strip.unweighted)
+		c.narrowStrips(strip.unweighted)
 		return
 	}
-	if c.height() < loop.Height {
-		b.If(c.positions.AtLeast(c.height()), func() { strips(c.ways(b), true, strip.unrolled) })
-	} else {
-		strips(c.ways(b), true, strip.unweighted)
+	b.IfElse(hasLayout(b, loop.SideBySide), func() { c.narrowStrips(strip.weighLanes) }, func() {
+		c.wideStrips(strip.weighPositions)
+		c.narrowStrips(strip.weighPositions)
+	})
+}
+
+func (c channelFold) wideStrips(walk func(strip)) {
+	if !c.isUnrolled() {
+		c.wholeStrips(c.ways(c.b), walk)
+		return
 	}
-	if c.Stores && !PartsAreFree(b) {
-		strips(1, true, strip.unweighted)
+	c.b.If(c.positions.AtLeast(c.height()), func() {
+		c.wholeStrips(c.ways(c.b), func(s strip) {
+			s.unrolled = true
+			walk(s)
+		})
+	})
+}
+
+func (c channelFold) narrowStrips(walk func(strip)) {
+	if c.Stores && !PartsAreFree(c.b) {
+		c.wholeStrips(1, walk)
 	}
-	strips(1, false, strip.unweighted)
+	c.b.While(c.left.AtLeast(1), func() { c.strip(1, c.b.Part(simd.F32, c.left, 0), walk) })
+}
+
+func (c channelFold) wholeStrips(vecs int, walk func(strip)) {
+	c.b.While(c.left.AtLeast(vecs*c.b.Lanes(simd.F32)), func() { c.strip(vecs, simd.Part{}, walk) })
+}
+
+// strip has walk add the positions in hand to the next few Vecs of channels, and moves on.
+func (c channelFold) strip(vecs int, part simd.Part, walk func(strip)) {
+	s, channels := c.newStrip(vecs, part), vecs*c.b.Lanes(simd.F32)
+	walk(s)
+	s.addToPlanes()
+	c.channel.Step(channels)
+	c.left.Step(-channels)
 }
 
 // A strip is a few Vecs of channels, or a part of one, on its way through the positions in hand.
 type strip struct {
 	channelFold
-	part    simd.Part
-	planes  []simd.Ptr
-	tallies []tally                       // of each Vec
-	params  []func(plane string) simd.Vec // of each Vec
-	streams streams
-	index   simd.Vec
+	unrolled bool
+	part     simd.Part
+	planes   []simd.Ptr
+	tallies  []tally                       // of each Vec
+	params   []func(plane string) simd.Vec // of each Vec
+	streams  streams
+	index    simd.Vec
 }
 
 func (c channelFold) newStrip(vecs int, part simd.Part) strip {
@@ -154,10 +166,14 @@ func (s strip) addToPlanes() {
 
 // visit adds the terms of one position. It has one weight, a weight for each lane, or neither.
 func (s strip) visit(weight, laneWeights simd.Vec) {
+	var wideWeight simd.Vec
+	if present(weight) {
+		wideWeight, _ = weight.Widen()
+	}
 	s.b.Interleave(len(s.tallies), func(vec int) {
 		at, g := s.read(s.streams, vec*s.b.Lanes(simd.F32), s.part, laneWeights)
 		if present(weight) {
-			at.Weight = weight
+			at.Weight, at.wideWeight = weight, simd.Wide{wideWeight, wideWeight}
 		}
 		at.Param, at.Constants = s.params[vec], s.constants
 		at.Index = func() simd.Vec { return s.index.Add(s.constants.Number("Origin")) }
@@ -165,37 +181,40 @@ func (s strip) visit(weight, laneWeights simd.Vec) {
 	})
 }
 
-// eachPosition is a loop over the positions in hand.
+// eachPosition writes body for the positions in hand.
 func (s strip) eachPosition(body func()) {
-	b, left, stride, sideStride := s.b, s.positions.Var(), s.b.Arg("Stride"), s.b.Arg("SideStride")
-	ahead, secondAhead := s.streams.x.Add(stride.Times(s.height())).Var(), s.streams.second.Add(sideStride.Times(s.height())).Var()
-	b.DoWhile(func() {
-		if n := len(s.tallies) * b.Lanes(simd.F32); len(s.tallies) > 1 { // the same channels of the next turn's positions
-			Prefetch(ahead, n)
-			if s.ReadsSecond {
-				Prefetch(secondAhead, n)
-			}
-		}
+	b, stride, sideStride := s.b, s.b.Arg("Stride"), s.b.Arg("SideStride")
+	next := func() {
 		body()
 		s.streams.advance(stride, sideStride)
-		ahead.Advance(stride)
-		secondAhead.Advance(sideStride)
 		s.index.Set(s.index.Add(b.F32(1)))
+	}
+	if s.unrolled {
+		for range s.height() {
+			next()
+		}
+		return
+	}
+	// A wide strip prefetches its channels of the positions that come next. With two streams those would not fit the first cache.
+	distance := s.height()
+	if s.ReadsSecond {
+		distance /= 4
+	}
+	left, n := s.positions.Var(), len(s.tallies)*b.Lanes(simd.F32)
+	ahead, sideAhead := stride.Times(distance), sideStride.Times(distance)
+	b.DoWhile(func() {
+		if len(s.tallies) > 1 {
+			Prefetch(s.streams.x.Add(ahead), n)
+			if s.ReadsSecond {
+				Prefetch(s.streams.second.Add(sideAhead), n)
+			}
+		}
+		next()
 		left.Step(-1)
 	}, left.AtLeast(1))
 }
 
 func (s strip) unweighted() { s.eachPosition(func() { s.visit(simd.Vec{}, simd.Vec{}) }) }
-
-// unrolled gives each position loads of its own, which lets the CPU see its stream and fetch ahead.
-func (s strip) unrolled() {
-	stride, sideStride := s.b.Arg("Stride"), s.b.Arg("SideStride")
-	for range s.height() {
-		s.visit(simd.Vec{}, simd.Vec{})
-		s.streams.advance(stride, sideStride)
-		s.index.Set(s.index.Add(s.b.F32(1)))
-	}
-}
 
 // weighPositions branches past the positions of weight 0.
 func (s strip) weighPositions() {

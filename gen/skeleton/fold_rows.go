@@ -207,8 +207,10 @@ func (r rowFold) endGroup(tallies, group []tally) {
 // addWides returns the tallies with the next few Wides added, and takes their positions off n.
 func (r rowFold) addWides(tallies []tally, wides int, n simd.Int) []tally {
 	b, lanes, length := r.b, r.b.Lanes(simd.F32), wides*simd.WideLanes
-	if !r.Light { // arithmetic leaves the memory bus idle
+	if r.SecondPass {
 		Prefetch(r.streams.x.Add(r.ahead), length)
+	} else if !r.Light { // such a loop is too slow for the CPU to fetch far ahead by itself
+		Prefetch(r.streams.x.At(4096), length)
 	}
 	vecs, inPairs := length/lanes, r.takesPairs() && wides == groupWides
 	if inPairs { // each Vec of the group's first half goes with one of its second

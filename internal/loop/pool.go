@@ -75,10 +75,12 @@ type Coefficients struct {
 	Divisor *Plane[float64] // each output's Σw; one of 0 gives a result of 0
 	Bessel  *Plane[float64] // the factor of each variance
 	Extreme *Plane[float32] // Peak or Trough, from an earlier fold
-	Factor  *Plane[float32]
 
-	Rate     Split   // log₂e over the temperature
-	LeastGap float32 // the x − Extreme at which an exponential is exactly 0
+	Factor   *Plane[float32] // of each output's exponentials
+	Anchor   *Plane[float32] // stands for the whole number that exponents are measured from
+	Bottom   *Plane[float32] // the x whose exponential, measured so, is exactly 0
+	Rate     Split           // log₂e over the temperature
+	LeastGap float32         // the x − Extreme at which an exponential is exactly 0
 
 	Tables    *PowerTables
 	Root      Split   // 1/p

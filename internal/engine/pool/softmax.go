@@ -23,7 +23,7 @@ func Softmax(path isa.Path, dst []float32, b *batch, temperature float64) []floa
 
 // SoftmaxMean is Σ softmax(x/T)·x for each channel.
 func SoftmaxMean(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
-	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftmaxMean, Temperature: temperature}, softKernel(temperature, bySoftGaps))
+	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftmaxMean, Temperature: temperature}, softKernel(temperature, bySoftValues))
 }
 
 // SoftArgmax is Σ softmax(x/T)·position for each channel.
@@ -45,26 +45,30 @@ func softKernel(temperature float64, results func(*tile)) kernel {
 }
 
 // findPeaks is the first pass of a softmax. The second measures its exponents from them.
-func (t *tile) findPeaks() {
-	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Top(args) })
+func (t *tile) findPeaks(f call) {
+	t.fold(f)
 	t.args.Extreme, t.args.Rate = &t.peak, split(weights.Rate(t.Temperature))
 	t.args.LeastGap = -127 / t.args.Rate.High
 }
 
-func bySoftGaps(t *tile) {
-	t.findPeaks()
-	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftGaps(args) })
-	wavg.On(t.path).SoftMean(&t.args)
+func top(path isa.Path, args *loop.Fold) { wavg.On(path).Top(args) }
+
+func bySoftValues(t *tile) {
+	t.findPeaks(top)
+	t.args.Anchor, t.args.Bottom, t.args.Divisor = &t.anchor, &t.bottom, &t.weight
+	wavg.On(t.path).Anchors(&t.args)
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftValues(args) })
+	wavg.On(t.path).Quotient(&t.args)
 }
 
 func bySoftTotals(t *tile) {
-	t.findPeaks()
+	t.findPeaks(top)
 	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftTotals(args) })
 	wavg.On(t.path).LogSum(&t.args)
 }
 
 func bySoftIndices(t *tile) {
-	t.findPeaks()
+	t.findPeaks(top)
 	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftIndices(args) })
 	for i, run := range t.runs { // the fold has counted from the start of the run, but the padding before it counts too
 		lo, _ := t.b.Span(t.item + i)
@@ -78,7 +82,7 @@ func bySoftIndices(t *tile) {
 
 // byStoredExponentials stores the weights of a softmax. The results only mark the rare outputs, whose values it stores as they are.
 func byStoredExponentials(t *tile) {
-	t.findPeaks()
+	t.findPeaks(func(path isa.Path, args *loop.Fold) { wavg.On(path).CheckedTop(args) })
 	wavg.On(t.path).CheckedPeak(&t.args)
 	t.args.Extreme, t.args.Factor = &t.result, &t.factor
 	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Exponentials(args) })

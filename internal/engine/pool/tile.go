@@ -31,8 +31,9 @@ type planes struct {
 	largest, least, seen                              loop.Plane[uint32]
 	peak, trough, check                               loop.Plane[float32]
 
-	divisor, bessel, itemBessel  loop.Plane[float64]
-	factor, result, secondResult loop.Plane[float32]
+	divisor, bessel, itemBessel loop.Plane[float64]
+	factor, anchor, bottom      loop.Plane[float32]
+	result, secondResult        loop.Plane[float32]
 }
 
 // A plan is all that it takes to read a tile.
@@ -69,7 +70,8 @@ func (t *tile) start(j *job, b *batch, threads int) {
 	if ok && (t.layout == loop.AcrossChannels || stride == 1) {
 		t.inPlace, t.stride = x, stride
 	}
-	t.blockLen = blockLenOf(b, j.cost, t.inPlace != nil)
+	lanes := blockLanes(b, j.cost, t.inPlace != nil)
+	t.blockLen = max(fit(lanes, lanesPerPosition(b.Dim))&-loop.Height, loop.Height)
 }
 
 // release lets go of the caller's memory.
@@ -94,16 +96,15 @@ func layoutOf(b *batch, cost parallel.Cost, sided bool) loop.Layout {
 	return loop.AlongRow
 }
 
-// blockLenOf is how many positions make some microseconds of work, or stay in the first cache if they must be widened.
-func blockLenOf(b *batch, cost parallel.Cost, inPlace bool) int {
-	lanes := 32 << 10
+// blockLanes is how many lanes' worth of values make some microseconds of work, or stay in the first cache if they must be widened.
+func blockLanes(b *batch, cost parallel.Cost, inPlace bool) int {
 	switch {
 	case !inPlace:
-		lanes = 4 << 10
+		return 4 << 10
 	case cost <= lightCost && b.Dim == 1 && !read.IsMasked(b):
-		lanes = 128 << 10
+		return 128 << 10
 	}
-	return max(fit(lanes, lanesPerPosition(b.Dim))&-loop.Height, loop.Height)
+	return 32 << 10
 }
 
 // lanesPerPosition counts the idle lanes of a few channels too.

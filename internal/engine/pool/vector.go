@@ -16,11 +16,11 @@ import (
 
 // vectorBlock makes a block of a batch that is one row, and reports whether a tile would read it as that block. It may be padded.
 func vectorBlock(path isa.Path, k *loop.Block, b *batch, weights []float32) bool {
-	if b.Count != 1 || b.Dim != 1 || b.IsSplit() || b.Len > blockLenOf(b, lightCost, true) {
+	if b.Count != 1 || b.Dim != 1 || b.IsSplit() || b.Len > blockLanes(b, lightCost, true) {
 		return false
 	}
-	x, stride, inPlace := read.InPlace[float32](b)
-	if !inPlace || stride != 1 {
+	x, inPlace := b.Floats()
+	if !inPlace {
 		return false
 	}
 	layout, run := layoutOf(b, lightCost, weights != nil), read.Run{Hi: b.Len, Kept: b.Len}
@@ -67,14 +67,16 @@ func sumOfVector(path isa.Path, dst []float32, b *batch, kind f64.Kind, weights 
 		args.Weight, args.Largest, args.Seen = weight.plane(), largest.plane(), seen.plane()
 		wavg.On(path).WeightedSums(&args)
 		total = weight[0]
-		if math.Abs(sum[0]) < 2*loop.LeastProductSum || kind == f64.Mean && (largest[0] > signBit || total > math.MaxFloat64) {
+		faint := sum[0]*sum[0] < 4*loop.LeastProductSum*loop.LeastProductSum
+		if faint || kind == f64.Mean && (largest[0] > signBit || total > math.MaxFloat64) {
 			return false
 		}
 	}
+	result := float32(sum[0])
 	if kind != f64.Sum {
-		sum[0] /= total
+		result = float32(sum[0] / total)
 	}
-	return setIf(dst, float32(sum[0]), math.Abs(sum[0]) <= math.MaxFloat32)
+	return setIf(dst, result, result-result == 0)
 }
 
 func extremeOfVector(path isa.Path, dst []float32, b *batch, kind f64.Kind) bool {
