@@ -936,7 +936,7 @@ func tabledRootAVX2(args *loop.Fold)
 //go:noescape
 func tabledRootAVX512(args *loop.Fold)
 
-// Reciprocals folds w/x into Sum, and x into Largest and Least.
+// Reciprocals folds w/x into Sum, and x into Largest.
 //
 //go:noinline
 func (path loops) Reciprocals(args *loop.Fold) {
@@ -1036,7 +1036,7 @@ func logarithmsAVX2(args *loop.Fold)
 //go:noescape
 func logarithmsAVX512(args *loop.Fold)
 
-// GeometricMean finishes Logarithms.
+// GeometricMean finishes Logarithms. It is 0 if a value is, and rare unless the others are normal.
 //
 //go:noinline
 func (path loops) GeometricMean(args *loop.Fold) {
@@ -1116,7 +1116,7 @@ func lehmerMeanAVX2(args *loop.Fold)
 //go:noescape
 func lehmerMeanAVX512(args *loop.Fold)
 
-// Top folds x into Peak and Check.
+// Top folds x into Peak.
 //
 //go:noinline
 func (path loops) Top(args *loop.Fold) {
@@ -1176,45 +1176,45 @@ func logSumAVX2(args *loop.Fold)
 //go:noescape
 func logSumAVX512(args *loop.Fold)
 
-// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
+// Anchors sets Anchor and Bottom from Peak. Anchor is NaN if that is huge beside the temperature.
 //
 //go:noinline
-func (path loops) SoftGaps(args *loop.Fold) {
+func (path loops) Anchors(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		softGapsAVX2(args)
+		anchorsAVX2(args)
 	case isa.AVX512:
-		softGapsAVX512(args)
+		anchorsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softGapsAVX2(args *loop.Fold)
+func anchorsAVX2(args *loop.Fold)
 
 //go:noescape
-func softGapsAVX512(args *loop.Fold)
+func anchorsAVX512(args *loop.Fold)
 
-// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
+// SoftValues folds the exponentials e, from Anchor and Bottom, into Weight, and e·x into Sum.
 //
 //go:noinline
-func (path loops) SoftMean(args *loop.Fold) {
+func (path loops) SoftValues(args *loop.Fold) {
 	switch path.ID {
 	case isa.AVX2:
-		softMeanAVX2(args)
+		softValuesAVX2(args)
 	case isa.AVX512:
-		softMeanAVX512(args)
+		softValuesAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softMeanAVX2(args *loop.Fold)
+func softValuesAVX2(args *loop.Fold)
 
 //go:noescape
-func softMeanAVX512(args *loop.Fold)
+func softValuesAVX512(args *loop.Fold)
 
 // SoftIndices folds the exponentials e into Weight, and e·index into Sum.
 //
@@ -1236,7 +1236,27 @@ func softIndicesAVX2(args *loop.Fold)
 //go:noescape
 func softIndicesAVX512(args *loop.Fold)
 
-// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
+// CheckedTop folds x into Peak and Check.
+//
+//go:noinline
+func (path loops) CheckedTop(args *loop.Fold) {
+	switch path.ID {
+	case isa.AVX2:
+		checkedTopAVX2(args)
+	case isa.AVX512:
+		checkedTopAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func checkedTopAVX2(args *loop.Fold)
+
+//go:noescape
+func checkedTopAVX512(args *loop.Fold)
+
+// CheckedPeak finishes CheckedTop. It is rare if Peak is huge, or if a value is NaN.
 //
 //go:noinline
 func (path loops) CheckedPeak(args *loop.Fold) {

@@ -706,7 +706,7 @@ func (path loops) TabledRoot(args *loop.Fold) {
 //go:noescape
 func tabledRootNEON(args *loop.Fold)
 
-// Reciprocals folds w/x into Sum, and x into Largest and Least.
+// Reciprocals folds w/x into Sum, and x into Largest.
 //
 //go:noinline
 func (path loops) Reciprocals(args *loop.Fold) {
@@ -781,7 +781,7 @@ func (path loops) Logarithms(args *loop.Fold) {
 //go:noescape
 func logarithmsNEON(args *loop.Fold)
 
-// GeometricMean finishes Logarithms.
+// GeometricMean finishes Logarithms. It is 0 if a value is, and rare unless the others are normal.
 //
 //go:noinline
 func (path loops) GeometricMean(args *loop.Fold) {
@@ -841,7 +841,7 @@ func (path loops) LehmerMean(args *loop.Fold) {
 //go:noescape
 func lehmerMeanNEON(args *loop.Fold)
 
-// Top folds x into Peak and Check.
+// Top folds x into Peak.
 //
 //go:noinline
 func (path loops) Top(args *loop.Fold) {
@@ -886,35 +886,35 @@ func (path loops) LogSum(args *loop.Fold) {
 //go:noescape
 func logSumNEON(args *loop.Fold)
 
-// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
+// Anchors sets Anchor and Bottom from Peak. Anchor is NaN if that is huge beside the temperature.
 //
 //go:noinline
-func (path loops) SoftGaps(args *loop.Fold) {
+func (path loops) Anchors(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		softGapsNEON(args)
+		anchorsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softGapsNEON(args *loop.Fold)
+func anchorsNEON(args *loop.Fold)
 
-// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
+// SoftValues folds the exponentials e, from Anchor and Bottom, into Weight, and e·x into Sum.
 //
 //go:noinline
-func (path loops) SoftMean(args *loop.Fold) {
+func (path loops) SoftValues(args *loop.Fold) {
 	switch path.ID {
 	case isa.NEON:
-		softMeanNEON(args)
+		softValuesNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softMeanNEON(args *loop.Fold)
+func softValuesNEON(args *loop.Fold)
 
 // SoftIndices folds the exponentials e into Weight, and e·index into Sum.
 //
@@ -931,7 +931,22 @@ func (path loops) SoftIndices(args *loop.Fold) {
 //go:noescape
 func softIndicesNEON(args *loop.Fold)
 
-// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
+// CheckedTop folds x into Peak and Check.
+//
+//go:noinline
+func (path loops) CheckedTop(args *loop.Fold) {
+	switch path.ID {
+	case isa.NEON:
+		checkedTopNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func checkedTopNEON(args *loop.Fold)
+
+// CheckedPeak finishes CheckedTop. It is rare if Peak is huge, or if a value is NaN.
 //
 //go:noinline
 func (path loops) CheckedPeak(args *loop.Fold) {

@@ -476,7 +476,7 @@ func (path loops) TabledRoot(args *loop.Fold) {
 	}
 }
 
-// Reciprocals folds w/x into Sum, and x into Largest and Least.
+// Reciprocals folds w/x into Sum, and x into Largest.
 //
 //go:noinline
 func (path loops) Reciprocals(args *loop.Fold) {
@@ -526,7 +526,7 @@ func (path loops) Logarithms(args *loop.Fold) {
 	}
 }
 
-// GeometricMean finishes Logarithms.
+// GeometricMean finishes Logarithms. It is 0 if a value is, and rare unless the others are normal.
 //
 //go:noinline
 func (path loops) GeometricMean(args *loop.Fold) {
@@ -566,7 +566,7 @@ func (path loops) LehmerMean(args *loop.Fold) {
 	}
 }
 
-// Top folds x into Peak and Check.
+// Top folds x into Peak.
 //
 //go:noinline
 func (path loops) Top(args *loop.Fold) {
@@ -596,20 +596,20 @@ func (path loops) LogSum(args *loop.Fold) {
 	}
 }
 
-// SoftGaps folds the exponentials e into Weight, and e·(x − Extreme) into Sum.
+// Anchors sets Anchor and Bottom from Peak. Anchor is NaN if that is huge beside the temperature.
 //
 //go:noinline
-func (path loops) SoftGaps(args *loop.Fold) {
+func (path loops) Anchors(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SoftMean finishes SoftGaps as Extreme + Sum/Weight.
+// SoftValues folds the exponentials e, from Anchor and Bottom, into Weight, and e·x into Sum.
 //
 //go:noinline
-func (path loops) SoftMean(args *loop.Fold) {
+func (path loops) SoftValues(args *loop.Fold) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -626,7 +626,17 @@ func (path loops) SoftIndices(args *loop.Fold) {
 	}
 }
 
-// CheckedPeak is Peak. It is rare if that is huge, or if a value is NaN.
+// CheckedTop folds x into Peak and Check.
+//
+//go:noinline
+func (path loops) CheckedTop(args *loop.Fold) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CheckedPeak finishes CheckedTop. It is rare if Peak is huge, or if a value is NaN.
 //
 //go:noinline
 func (path loops) CheckedPeak(args *loop.Fold) {
