@@ -53,7 +53,7 @@ func (t Track) saysMoreThanItsStart() bool {
 	return steps > 1+len(entries)
 }
 
-// meanSquaredError also gives the largest value that it met. starts is for tracks that have no state, and may be nil.
+// meanSquaredError also gives the largest value, start or prediction that it met. starts is for tracks that have no state, and may be nil.
 func (a Arithmetic) meanSquaredError(tracks []Track, coefficients, starts []float64) (mean, largest float64) {
 	var squares, n float64
 	for lane, t := range tracks {
@@ -68,6 +68,7 @@ func (a Arithmetic) meanSquaredError(tracks []Track, coefficients, starts []floa
 			h.Level, h.Trend, h.Season = start[0], start[1], start[2:]
 		}
 		h.Started = true
+		largest = max(largest, math.Abs(h.Level), math.Abs(h.Trend)) // which can cancel in a prediction
 		for i, step := range a.holtSteps(h, t.X, t.Kept) {
 			if t.Kept[i] {
 				miss := t.X[i] - step.prediction.float()
