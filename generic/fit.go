@@ -14,29 +14,40 @@ func (s *scorer) Use(candidates *series.Candidates) { s.candidates = *candidates
 
 func (s *scorer) Errors(t *series.Track, state, tape []series.Lanes) (squares series.Lanes) {
 	levels, trends := &state[0], &state[1]
-	var noSeason series.Lanes
+	var noSeason, untaped series.Lanes
 	for step, x := range t.X {
 		terms := &noSeason
 		if season := state[2:]; len(season) > 0 {
 			terms = &season[step%len(season)]
 		}
 		for i := range s.candidates {
-			c := &s.candidates[i]
-			level, trend := coast(levels[i], trends[i], c.Phi)
-			if t.Kept[step] != 0 {
-				miss := x - withSeason(level, terms[i], t.Multiplicative)
+			levels[i], trends[i] = coast(levels[i], trends[i], s.candidates[i].Phi)
+		}
+		switch {
+		case t.Kept[step] == 0:
+		case t.Multiplicative:
+			if tape != nil {
+				tape[2*step], tape[2*step+1] = *levels, *terms
+			}
+			for i := range s.candidates {
+				miss := x - levels[i]*terms[i]
 				squares[i] += miss * miss
-				if tape != nil && t.Multiplicative {
-					tape[2*step][i], tape[2*step+1][i] = level, terms[i]
-				} else if tape != nil {
-					tape[step][i] = miss
-				}
-				seenLevel, seenTerm := separate(x, level, terms[i], t.Multiplicative)
-				level, trend, terms[i] = correct(level, trend, terms[i], seenLevel, seenTerm, c)
+				seenLevel, seenTerm := separate(x, levels[i], terms[i], true)
+				levels[i], trends[i], terms[i] = correct(levels[i], trends[i], terms[i], seenLevel, seenTerm, &s.candidates[i])
 			}
-			if levels[i], trends[i] = level, trend; step%256 == 0 { // a state that dies away would stall in the subnormals, which are slow
-				levels[i], trends[i] = faded(level), faded(trend)
+		default: // each part of an additive model takes a share of the error
+			misses := &untaped
+			if tape != nil {
+				misses = &tape[step]
 			}
+			for i := range s.candidates {
+				c, miss := &s.candidates[i], x-terms[i]-levels[i]
+				misses[i], squares[i] = miss, squares[i]+miss*miss
+				levels[i], trends[i], terms[i] = levels[i]+c.Alpha*miss, trends[i]+c.Alpha*c.Beta*miss, terms[i]+c.Gamma*miss
+			}
+		}
+		for i := 0; step%256 == 0 && i < len(levels); i++ { // a state that dies away would stall in the subnormals, which are slow
+			levels[i], trends[i] = faded(levels[i]), faded(trends[i])
 		}
 	}
 	return squares

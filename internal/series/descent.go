@@ -6,8 +6,8 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// descend goes down from a place until a round gains nothing worth having.
-func (s *search) descend(at place) trial {
+// descend goes down from a place until a round gains nothing worth having, or too little to catch up with a rival's error.
+func (s *search) descend(at place, rival float64) trial {
 	const mostRounds = 40
 	best := trial{at, math.Inf(1)}
 	for range mostRounds {
@@ -21,7 +21,8 @@ func (s *search) descend(at place) trial {
 		s.steps(along[:], centre.at, &q)
 		s.try(along[:], descentEffort)
 		best = s.lower(best, along[:])
-		if !(centre.squares-best.squares > s.worthHaving*best.squares) {
+		gain := centre.squares - best.squares
+		if !(gain > s.worthHaving*best.squares) || s.patience*gain < best.squares-rival {
 			break
 		}
 		view.Copy(s.from, s.found)

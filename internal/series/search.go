@@ -74,13 +74,14 @@ type search struct {
 type plan struct {
 	worthHaving float64 // the least relative gain for which a descent goes on
 	hopeless    float64 // a pit of the grid that is so many times the best error so far is passed over
+	patience    float64 // a descent that is behind the best by so many times its latest gain is given up
 	looksAlong  bool    // whether to look for dips that the grid stepped over
 }
 
 // A score that estimates the start costs about ten that do not, so that search makes fewer.
 var (
-	withGivenStart     = plan{worthHaving: 1e-7, hopeless: math.Inf(1), looksAlong: true}
-	withEstimatedStart = plan{worthHaving: 1e-5, hopeless: 1.15}
+	withGivenStart     = plan{worthHaving: 1e-7, hopeless: math.Inf(1), patience: math.Inf(1), looksAlong: true}
+	withEstimatedStart = plan{worthHaving: 1e-5, hopeless: 1.15, patience: 4}
 )
 
 // In how many directions a candidate may move the season of an estimated start. A descent keeps what each round gains.
@@ -117,7 +118,7 @@ func (s *search) lower(best trial, trials []trial) trial {
 // explore descends from a place and a start. It returns the end, whose start it notes, if that is below best. Otherwise it returns best.
 func (s *search) explore(best trial, at place, start []float64) trial {
 	view.Copy(s.from, start)
-	end := s.descend(at)
+	end := s.descend(at, best.squares)
 	if !(end.squares < best.squares) {
 		return best
 	}
