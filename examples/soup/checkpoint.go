@@ -1,124 +1,113 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/edsrzf/mmap-go"
 	"github.com/nlpodyssey/safetensors"
 )
 
-// checkpoint is a mapped safetensors file.
+// A checkpoint is the tensors of one file, or of the shards that an index names.
 type checkpoint struct {
-	safetensors.SafeTensors
-	path     string
-	mapping  mmap.MMap
-	metadata map[string]string
+	path      string // as it was given
+	folder    string // empty if that is a safetensors file
+	indexName string // empty if there is no index
+	shards    []*file
+	tensors   map[string]safetensors.TensorView
 }
 
-func openCheckpoint(path string) (*checkpoint, error) {
-	file, err := os.Open(path)
-	if err != nil {
+// An index is the content of model.safetensors.index.json.
+type index struct {
+	Metadata  map[string]any    `json:"metadata"`
+	WeightMap map[string]string `json:"weight_map"` // the shard of each tensor
+}
+
+func openCheckpoint(path string) (c *checkpoint, err error) {
+	c = &checkpoint{path: path, tensors: map[string]safetensors.TensorView{}}
+	if info, err := os.Stat(path); err != nil {
 		return nil, err
+	} else if info.IsDir() {
+		c.folder = path
+		if path, err = weightsIn(c.folder); err != nil {
+			return nil, err
+		}
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", path)
-	} else if info.Size() == 0 {
-		return nil, fmt.Errorf("%s is empty", path)
-	}
-	c := &checkpoint{path: path}
-	if c.mapping, err = mmap.Map(file, mmap.RDONLY, 0); err != nil {
-		return nil, fmt.Errorf("cannot map %s: %w", path, err)
-	}
-	_, header, err := safetensors.ReadMetadata(c.mapping)
-	if err == nil {
-		c.metadata = header.Metadata()
-		c.SafeTensors, err = safetensors.Deserialize(c.mapping)
+	if strings.HasSuffix(path, ".json") {
+		c.folder, c.indexName = filepath.Dir(path), filepath.Base(path)
+		err = c.addShardsOf(path)
+	} else {
+		_, err = c.addShard(path)
 	}
 	if err != nil {
-		c.mapping.Unmap()
-		return nil, fmt.Errorf("%s is truncated, is not safetensors, or has a type that soup cannot read: %w", path, err)
+		unmap(c.shards)
+		return nil, err
 	}
 	return c, nil
 }
 
-// blameFault, when deferred, turns the memory fault of reading a file that has shrunk since it was mapped into an error.
-func blameFault(err *error, checkpoints []*checkpoint) {
-	cause := recover()
-	if cause == nil && *err == nil {
-		return
-	}
-	for _, c := range checkpoints {
-		if info, statErr := os.Stat(c.path); statErr == nil && info.Size() < int64(len(c.mapping)) {
-			*err = fmt.Errorf("%s was truncated while it was read", c.path)
-			return
+// weightsIn finds the file that transformers would load from a folder, or else its only index or safetensors file.
+func weightsIn(folder string) (string, error) {
+	for _, pattern := range []string{"model.safetensors", "model.safetensors.index.json", "*.safetensors.index.json", "*.safetensors"} {
+		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are valid
+		if len(names) > 1 {
+			return "", fmt.Errorf("%s has %s, and no model.safetensors.index.json; name the file to read", folder, strings.Join(names, ", "))
+		} else if len(names) == 1 {
+			return filepath.Join(folder, names[0]), nil
 		}
 	}
-	if cause != nil {
-		panic(cause)
+	return "", fmt.Errorf("%s has no safetensors file; soup reads no other format", folder)
+}
+
+func (c *checkpoint) addShardsOf(indexPath string) error {
+	text, err := os.ReadFile(indexPath)
+	if err != nil {
+		return err
 	}
-}
-
-// tensor is one tensor as each checkpoint has it.
-type tensor struct {
-	name  string
-	parts []safetensors.TensorView
-}
-
-// match pairs the checkpoints' tensors by name, and returns an error for the first that they disagree on.
-func match(checkpoints []*checkpoint) (tensors []tensor, err error) {
-	first := checkpoints[0]
-	for _, c := range checkpoints {
-		for _, name := range c.Names() {
-			if _, ok := first.Tensor(name); !ok {
-				return nil, fmt.Errorf("tensor %q is in %s but missing from %s", name, c.path, first.path)
+	var content index
+	if err := json.Unmarshal(text, &content); err != nil {
+		return fmt.Errorf("%s is not an index in JSON, as UTF-8 with no byte order mark: %w", indexPath, err)
+	} else if len(content.WeightMap) == 0 {
+		return fmt.Errorf("%s is not an index: it has no weight_map", indexPath)
+	}
+	shards := map[string]*file{}
+	for _, tensor := range slices.Sorted(maps.Keys(content.WeightMap)) {
+		name := content.WeightMap[tensor]
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("%s names the shard %q, which is outside its folder", indexPath, name)
+		}
+		path := filepath.Join(c.folder, name)
+		if shards[path] == nil {
+			if shards[path], err = c.addShard(path); errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("%s names the shard %q, which is missing", indexPath, name)
+			} else if err != nil {
+				return err
 			}
 		}
-	}
-	for _, named := range first.Tensors() {
-		t, model := tensor{name: named.Name}, named.TensorView
-		for _, c := range checkpoints {
-			part, ok := c.Tensor(t.name)
-			switch {
-			case !ok:
-				return nil, fmt.Errorf("tensor %q is in %s but missing from %s", t.name, first.path, c.path)
-			case !slices.Equal(part.Shape(), model.Shape()):
-				return nil, fmt.Errorf("tensor %q has shape %v in %s but %v in %s", t.name, model.Shape(), first.path, part.Shape(), c.path)
-			case isFloat(part.DType()) != isFloat(model.DType()):
-				return nil, fmt.Errorf("tensor %q is %v in %s but %v in %s", t.name, model.DType(), first.path, part.DType(), c.path)
-			}
-			t.parts = append(t.parts, part)
-		}
-		tensors = append(tensors, t)
-	}
-	return tensors, nil
-}
-
-func isFloat(t safetensors.DType) bool {
-	return t == safetensors.F16 || t == safetensors.BF16 || t == safetensors.F32 || t == safetensors.F64
-}
-
-// DType is the type of the result, which holds any value of the parts.
-func (t tensor) DType() safetensors.DType {
-	result := t.parts[0].DType()
-	for _, part := range t.parts {
-		if isFloat(result) && part.DType() != result {
-			if part.DType() == safetensors.F64 || result == safetensors.F64 {
-				return safetensors.F64
-			}
-			result = safetensors.F32
+		if _, ok := shards[path].Tensor(tensor); !ok {
+			return fmt.Errorf("%s puts tensor %q in %s, which does not have it", indexPath, tensor, name)
 		}
 	}
-	return result
+	return nil
 }
 
-func (t tensor) Shape() []uint64 { return t.parts[0].Shape() }
-
-// DataLen is the bytes of the result.
-func (t tensor) DataLen() uint64 { return uint64(t.values()) * t.DType().Size() }
-
-func (t tensor) values() int { return len(t.parts[0].Data()) / int(t.parts[0].DType().Size()) }
+func (c *checkpoint) addShard(path string) (*file, error) {
+	shard, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c.shards = append(c.shards, shard)
+	for _, t := range shard.Tensors() {
+		if _, twice := c.tensors[t.Name]; twice {
+			return nil, fmt.Errorf("tensor %q is in two shards of %s", t.Name, c.path)
+		}
+		c.tensors[t.Name] = t.TensorView
+	}
+	return shard, nil
+}

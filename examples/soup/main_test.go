@@ -17,7 +17,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // fixtures names files that testdata/make.py wrote.
@@ -35,23 +35,23 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func open(t *testing.T, path string) *checkpoint {
-	c := must(openCheckpoint(path))
+func open(t *testing.T, path string) *file {
+	c := must(openFile(path))
 	t.Cleanup(func() { c.mapping.Unmap() })
 	return c
 }
 
 func widened(v safetensors.TensorView) []float64 {
 	t := tensor{parts: []safetensors.TensorView{v}}
-	return generic.First(nil, stack[float64](t, 0, t.values()))
+	return f64.First(nil, stack(t, 0, t.values()))
 }
 
 func TestTheAverageIsTorchs(t *testing.T) {
-	// Only a float32 result may differ: the values of 16 bits add up exactly, and are rounded once.
+	// Only a float32 result may differ, in its last bit.
 	for _, names := range []string{"f16+bf16+f32", "bf16+f64", "f16"} {
 		output := filepath.Join(t.TempDir(), "soup")
 		var progress strings.Builder
-		if err := soup(t.Context(), output, fixtures(strings.Split(names, "+")...), &progress); err != nil {
+		if err := soup(t.Context(), recipe{output: output, inputs: fixtures(strings.Split(names, "+")...)}, &progress); err != nil {
 			t.Fatal(err)
 		}
 		got, want := open(t, output), open(t, fixtures(names)[0])
@@ -64,7 +64,7 @@ func TestTheAverageIsTorchs(t *testing.T) {
 			if g.DType() != w.DType() || !slices.Equal(g.Shape(), w.Shape()) {
 				t.Fatalf("%s: %s is %v %v, want %v %v", names, named.Name, g.DType(), g.Shape(), w.DType(), w.Shape())
 			}
-			near := func(g, w float64) bool { return math.Abs(g-w) <= 2e-7 }
+			near := func(g, w float64) bool { return math.Abs(g-w) <= 1.2e-7*math.Abs(w) }
 			if !bytes.Equal(g.Data(), w.Data()) && (w.DType() != safetensors.F32 || !slices.EqualFunc(widened(g), widened(w), near)) {
 				t.Errorf("%s: %s is % x, want % x", names, named.Name, g.Data(), w.Data())
 			}
@@ -94,7 +94,7 @@ func TestMemoryIsThatOfOneTensor(t *testing.T) {
 	inputs, output := []string{ramps(t, tensors, length, 0), ramps(t, tensors, length, 2)}, filepath.Join(t.TempDir(), "soup")
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	if err := soup(t.Context(), output, inputs, io.Discard); err != nil {
+	if err := soup(t.Context(), recipe{output: output, inputs: inputs}, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	runtime.ReadMemStats(&after)
@@ -113,7 +113,7 @@ func fails(t *testing.T, ctx context.Context, inputs []string, progress io.Write
 	if err := os.WriteFile(output, []byte("older"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if err := soup(ctx, output, inputs, progress); err == nil || !strings.Contains(filepath.ToSlash(err.Error()), want) {
+	if err := soup(ctx, recipe{output: output, force: true, inputs: inputs}, progress); err == nil || !strings.Contains(filepath.ToSlash(err.Error()), want) {
 		t.Errorf("%v: got error %v, want %s", inputs, err, want)
 	}
 	if left := must(os.ReadDir(filepath.Dir(output))); len(left) != 1 || string(must(os.ReadFile(output))) != "older" {
@@ -158,7 +158,7 @@ func TestARunThatStopsHalfwayLeavesNothing(t *testing.T) {
 
 	if runtime.GOOS != "windows" { // which lets nobody truncate a mapped file
 		path := ramps(t, 1, blockSize, 0)
-		fails(t, t.Context(), []string{path, path}, onProgress(func() { os.Truncate(path, 100) }), "/ramps was truncated")
+		fails(t, t.Context(), []string{path, ramps(t, 1, blockSize, 1)}, onProgress(func() { os.Truncate(path, 100) }), "/ramps was truncated")
 	}
 }
 
@@ -167,7 +167,7 @@ func TestABadOutputIsRefused(t *testing.T) {
 	for output, want := range map[string]string{
 		input: "also an input", filepath.Dir(input): "not a plain file", filepath.Join(t.TempDir(), "absent", "soup"): "cannot create",
 	} {
-		if err := soup(t.Context(), output, []string{input}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+		if err := soup(t.Context(), recipe{output: output, force: true, inputs: []string{input}}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v", output, err)
 		}
 	}

@@ -19,7 +19,7 @@ def checkpoint(number, dtype):
         "always.f64": torch.randn(3, dtype=torch.float64) * 1e100,
         "near.limit": torch.tensor([60000.0, -65504.0, 6e-8]).half(),
         "steps": torch.tensor(1000 + number),
-        "keep": torch.tensor([True, number == 0, False]),
+        "keep": torch.tensor([True, True, False]),
     }
 
 
