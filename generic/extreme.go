@@ -36,7 +36,7 @@ func (b *Batch[F]) pick(dst []F, choose func(mask.Item) int) []F {
 		if position := choose(b.keeps(i)); position < 0 {
 			view.Clear(out)
 		} else {
-			view.Copy(out, b.checked().Channels(out, start+position, 0))
+			view.Copy(out, b.checked().Position(out, start+position, 0))
 		}
 	}
 	return dst

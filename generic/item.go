@@ -113,7 +113,7 @@ func (it *item[F]) row(i int) []F {
 	if it.data != nil {
 		return it.data[i*it.dim:][:it.dim]
 	}
-	return it.batch.Channels(sized[F](&it.room.row, it.dim), it.start+i, 0)
+	return it.batch.Position(sized[F](&it.room.row, it.dim), it.start+i, 0)
 }
 
 // block gives width channels, from first on, of the kept positions lo to hi, which are stride apart in x.

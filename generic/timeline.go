@@ -28,7 +28,7 @@ func eachTimeline[F Float](dst []F, b *view.Batch[F], smooth func(item int, s ti
 		lo, hi := b.Span(item)
 		for position := lo; position < hi && !contiguous; position++ {
 			room := dst[position*b.Dim:][:b.Dim]
-			view.Copy(room, b.Channels(room, position, 0))
+			view.Copy(room, b.Position(room, position, 0))
 		}
 		if lo < hi {
 			smooth(item, timeline[F]{dst[lo*b.Dim : hi*b.Dim], x[lo*b.Dim : hi*b.Dim], hi - lo, b.Dim, lo, b.Keeps(item)})

@@ -23,15 +23,23 @@ type Cut struct {
 //
 // Like Do it allocates, and moves what work uses to the heap: call it only when threads > 1, from a function that has copies of its own.
 func Items[F view.Float](threads int, b *view.Batch[F], cut Cut, work func(Task)) {
-	strip, long := max(b.Dim, 1), b.Positions()+1
+	strip := max(b.Dim, 1)
 	if cut.Strip > 0 {
 		strip = min(cut.Strip, strip)
 	}
-	if cut.Long > 0 {
-		long = cut.Long
+	strips, effort := max((b.Dim+strip-1)/strip, 1), b.Effort()
+	size := effort/max(2*SharesPerThread*threads/strips, 1) + 1
+	var ranges [][2]int
+	var longItems []int
+	for first := 0; first < b.Count; {
+		end, taken := rangeFrom(b, first, size)
+		if end == first+1 && cut.Long > 0 && taken > max(cut.Long, effort/(SharesPerThread*threads)*strips) {
+			longItems = append(longItems, first)
+		} else {
+			ranges = append(ranges, [2]int{first, end})
+		}
+		first = end
 	}
-	strips := max((b.Dim+strip-1)/strip, 1)
-	ranges, longItems := b.Shares(2*SharesPerThread*threads/strips, long)
 	Do(threads, len(ranges)*strips, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			items, channel := ranges[i/strips], i%strips*strip
@@ -41,4 +49,20 @@ func Items[F view.Float](threads int, b *view.Batch[F], cut Cut, work func(Task)
 	for _, item := range longItems {
 		work(Task{item, item + 1, 0, b.Dim, threads})
 	}
+}
+
+// rangeFrom takes items from first on, at least one, until their effort would pass a size.
+func rangeFrom[F view.Float](b *view.Batch[F], first, size int) (end, effort int) {
+	if !b.IsSplit() {
+		n := min(max(size/(b.Len+1), 1), b.Count-first)
+		return first + n, n * (b.Len + 1)
+	}
+	for end = first; end < b.Count; end++ {
+		lo, hi := b.Span(end)
+		if end > first && effort+hi-lo >= size {
+			break
+		}
+		effort += hi - lo + 1
+	}
+	return end, effort
 }

@@ -27,7 +27,7 @@ type room[F view.Float] [64]F
 
 // channels is those of a position from first on, as many as fit.
 func (r *room[F]) channels(b *view.Batch[F], position, first int) []F {
-	return b.Channels(r[:min(len(r), b.Dim-first)], position, first)
+	return b.Position(r[:min(len(r), b.Dim-first)], position, first)
 }
 
 // WeightAt is 1 if there are no weights, and NaN for a weight that is negative or not finite.

@@ -97,5 +97,5 @@ func Turn(phase, steps, period int) int {
 // valueAt reads one channel of one position of any view.
 func valueAt[F view.Float](b *view.Batch[F], position, channel int) float64 {
 	var room [1]F
-	return float64(b.Channels(room[:], position, channel)[0])
+	return float64(b.Position(room[:], position, channel)[0])
 }

@@ -94,7 +94,7 @@ func timesInOrder[F view.Float, S ~int](fn check.Func, times []int64, b *view.Ba
 		return
 	}
 	shared := times != nil && len(times) < b.Positions()
-	sharedAscend := shared && ascends(times)
+	sharedAscend := shared && slices.IsSorted(times)
 	for item := range b.Count {
 		lo, hi := b.Span(item)
 		if lo == hi {
@@ -113,7 +113,7 @@ func timesInOrder[F view.Float, S ~int](fn check.Func, times []int64, b *view.Ba
 		} else if len(s.Steps) > 0 {
 			first = s.Steps[item]
 		}
-		if previous > first || !(times == nil || sharedAscend || ascends(times[at:][:hi-lo])) {
+		if previous > first || !(times == nil || sharedAscend || slices.IsSorted(times[at:][:hi-lo])) {
 			keptTimesInOrder(fn, times, at, first, previous, b.Keeps(item), item)
 		}
 	}
@@ -127,34 +127,8 @@ func streamsInOrder(times, latest, steps []int64, m mask.Mask) bool {
 	if len(times) != len(latest) {
 		return len(times) == 1 && times[0] >= slices.Max(latest)
 	}
-	var flags [256]uint8
-	for lo := 0; lo < len(times); lo += len(flags) {
-		kept := flags[:min(len(flags), len(times)-lo)]
-		now, before := times[lo:][:len(kept)], latest[lo:][:len(kept)]
-		if noneBefore(now, before) {
-			continue
-		}
-		mask.Spell(kept, m, lo, 1)
-		var wrong uint8
-		for i, flag := range kept {
-			if now[i] >= before[i] {
-				flag = 0
-			}
-			wrong |= flag
-		}
-		if wrong != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func ascends(times []int64) bool { return noneBefore(times[1:], times) }
-
-func noneBefore(times, previous []int64) bool {
-	previous = previous[:len(times)]
-	for i, time := range times {
-		if time < previous[i] {
+	for stream, latest := range latest {
+		if times[stream] < latest && mask.Keeps(m, stream, 1) {
 			return false
 		}
 	}

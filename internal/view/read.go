@@ -91,8 +91,8 @@ func (b *Batch[F]) Locate(position int) (v Values[F], first int, ok bool) {
 	return b.Values(), position*b.Stride() + int(b.before), true
 }
 
-// Channels gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.
-func (b *Batch[F]) Channels(room []F, position, channel int) []F {
+// Position gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.
+func (b *Batch[F]) Position(room []F, position, channel int) []F {
 	if b.source == InData {
 		return b.Data[position*b.Dim+channel:][:len(room)]
 	}

@@ -79,7 +79,7 @@ func TestPositionsReadAsInPlainGo(t *testing.T) {
 				Positions(path, got, &b, lo, rows, channel, channels)
 				for i := lo; i < rows; i++ {
 					_, _, inside := b.Locate(i)
-					if inside && !sameBits(got[(i-lo)*channels:][:channels], b.Channels(make([]float32, channels), i, channel)) || got[len(got)-1] != 0 {
+					if inside && !sameBits(got[(i-lo)*channels:][:channels], b.Position(make([]float32, channels), i, channel)) || got[len(got)-1] != 0 {
 						t.Fatalf("position %d differs: source %d, type %d, %d×%d, %d scales, %d channels from %d", i, b.Source(), typ, rows, dim, len(scales), channels, channel)
 					}
 				}

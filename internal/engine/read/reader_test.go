@@ -164,7 +164,7 @@ func testReader[T, F view.Float](t *testing.T, path isa.Path) {
 			t.Fatalf("%T has %d positions, and %d beside, want %d", block, block.Len, beside.Len, len(positions))
 		}
 		for i, position := range positions {
-			for c, want := range whole.Channels(make([]F, channels), position, from+channel) {
+			for c, want := range whole.Position(make([]F, channels), position, from+channel) {
 				if got := block.X[i*block.Stride+c]; got != T(want) || beside.X[i] != T(position) {
 					t.Fatalf("%T of source %d, stride %d: channel %d of position %d is %v, want %v", r, b.Source(), b.Stride(), c, position, got, want)
 				}

@@ -7,14 +7,6 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// IDs are those of a table, if they can be read as ints where they lie.
-func IDs(b *view.Batch[float32]) []int {
-	if ids := b.IDs(); ids.Size == bits.UintSize/8 {
-		return integers.As[int](ids)
-	}
-	return nil
-}
-
 // Bounds gives the offsets of a split batch's items from one on, as many as there is room for. It may not need the room.
 func Bounds(room []int, b *view.Batch[float32], item int) []int {
 	switch offsets := b.Spans().Offsets(); {

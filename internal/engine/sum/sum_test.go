@@ -143,7 +143,7 @@ func denseItem(b *batch, f Formula, item int) (*batch, *Formula) {
 	x, flags := make([]float32, (hi-lo)*b.Dim), make([]bool, hi-lo)
 	for i := range flags {
 		row := x[i*b.Dim:][:b.Dim]
-		copy(row, b.Channels(row, lo+i, 0))
+		copy(row, b.Position(row, lo+i, 0))
 		flags[i] = b.Keeps(item).Keeps(i)
 	}
 	if f.Serial = true; f.Weights.Values != nil {
