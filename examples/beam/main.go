@@ -3,17 +3,20 @@
 //
 //	go run -C examples/beam .
 //
-// That runs on Prism, the runner inside Beam's Go SDK. While it runs, Prism takes jobs without authentication on a random port
-// of every network interface, and Beam has no setting to narrow that. On a shared network, use a firewall or a container.
+// That runs on Beam's direct runner, inside the process and with no network. The tests also run it on Prism, which merges and encodes
+// the accumulators. Prism is left out of this command because it takes jobs without authentication on every network interface.
 //
-// Only Prism has been tried. By Beam's documentation, a cluster takes the flags below, and an -input and -output that its workers can reach:
+// No cluster has been tried. By Beam's documentation, one takes the flags below, and an -input and -output that its workers can reach.
+// With LOOPBACK the workers run in this process, and so can use local files.
 //
-//	-runner flink -endpoint JOB_SERVER:8099
-//	-runner spark -endpoint JOB_SERVER:8099
+//	-runner flink -endpoint JOB_SERVER:8099 -environment_type LOOPBACK
+//	-runner spark -endpoint JOB_SERVER:8099 -environment_type LOOPBACK
 //	-runner dataflow -project PROJECT -region REGION -staging_location gs://BUCKET/staging
 //
-// Dataflow and gs:// paths also need a blank import of github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx, and go mod tidy.
-// That is left out because it makes the build much longer.
+// Dataflow and gs:// paths also need these blank imports, and go mod tidy. They are left out because they make the build much longer.
+//
+//	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/gcs"
+//	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/dataflow"
 package main
 
 import (
@@ -30,13 +33,13 @@ import (
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/local"
+	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/direct" //lint:ignore SA1019 its successor, Prism, opens a port
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/flink"
-	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/spark"
 )
 
 var (
-	runner = flag.String("runner", "prism", "the Beam runner: prism, flink or spark")
+	runner = flag.String("runner", "direct", "the Beam runner: direct, flink or spark")
 	input  = flag.String("input", "../digits/digits.csv", "the `files` to read, with 64 pixels and a label on each line")
 	output = flag.String("output", "", "the `file` to write, with a line of JSON for each class (default: print a summary)")
 )

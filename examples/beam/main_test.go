@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 
 	"github.com/wavg/wavg/kernels"
 )
@@ -40,7 +42,25 @@ func agrees(t *testing.T, got class, images []float32) {
 	}
 }
 
+func TestTheDefaultRunnerIsDirectAndAgreesWithOneCall(t *testing.T) {
+	if *runner != "direct" {
+		t.Fatalf("the default runner is %s, which may listen on the network", *runner)
+	}
+	testPipeline(t)
+}
+
 func TestPrismAgreesWithOneCall(t *testing.T) {
+	addresses, err := net.InterfaceAddrs()
+	isReachable := func(a net.Addr) bool { ip, ok := a.(*net.IPNet); return !ok || !ip.IP.IsLoopback() }
+	if err != nil || slices.ContainsFunc(addresses, isReachable) {
+		t.Skip("Prism listens on every interface, so it runs only where there is just the loopback, as in .ci/run beam")
+	}
+	defer func(before string) { *runner = before }(*runner)
+	*runner = "prism"
+	testPipeline(t)
+}
+
+func testPipeline(t *testing.T) {
 	lines, folder := digits(t), t.TempDir()
 	var byLabel [10][]float32
 	for _, line := range lines {
