@@ -2536,46 +2536,6 @@ func growingMeanAVX2(args *loop.RunningSums)
 //go:noescape
 func growingMeanAVX512(args *loop.RunningSums)
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
-//
-//go:noinline
-func (path loops) BlockTails(args *loop.RunningSums) {
-	switch path.ID {
-	case isa.AVX2:
-		blockTailsAVX2(args)
-	case isa.AVX512:
-		blockTailsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockTailsAVX2(args *loop.RunningSums)
-
-//go:noescape
-func blockTailsAVX512(args *loop.RunningSums)
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func (path loops) SlidingMean(args *loop.RunningSums) {
-	switch path.ID {
-	case isa.AVX2:
-		slidingMeanAVX2(args)
-	case isa.AVX512:
-		slidingMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func slidingMeanAVX2(args *loop.RunningSums)
-
-//go:noescape
-func slidingMeanAVX512(args *loop.RunningSums)
-
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
@@ -2595,6 +2555,186 @@ func shortWindowAVX2(args *loop.ShortWindow)
 
 //go:noescape
 func shortWindowAVX512(args *loop.ShortWindow)
+
+// MovingMean writes the mean of each window.
+//
+//go:noinline
+func (path loops) MovingMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.AVX2:
+		movingMeanAVX2(args)
+	case isa.AVX512:
+		movingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingMeanAVX2(args *loop.Windows)
+
+//go:noescape
+func movingMeanAVX512(args *loop.Windows)
+
+// MovingRisingMean writes the mean of each window with weights 1, 2, ….
+//
+//go:noinline
+func (path loops) MovingRisingMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.AVX2:
+		movingRisingMeanAVX2(args)
+	case isa.AVX512:
+		movingRisingMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingRisingMeanAVX2(args *loop.Windows)
+
+//go:noescape
+func movingRisingMeanAVX512(args *loop.Windows)
+
+// MovingWeightedMean writes Σw·x/Σw of each window.
+//
+//go:noinline
+func (path loops) MovingWeightedMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.AVX2:
+		movingWeightedMeanAVX2(args)
+	case isa.AVX512:
+		movingWeightedMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingWeightedMeanAVX2(args *loop.Windows)
+
+//go:noescape
+func movingWeightedMeanAVX512(args *loop.Windows)
+
+// MovingDeviation writes the standard deviation of each window.
+//
+//go:noinline
+func (path loops) MovingDeviation(args *loop.Windows) {
+	switch path.ID {
+	case isa.AVX2:
+		movingDeviationAVX2(args)
+	case isa.AVX512:
+		movingDeviationAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingDeviationAVX2(args *loop.Windows)
+
+//go:noescape
+func movingDeviationAVX512(args *loop.Windows)
+
+// MovingExtreme writes the minimum or the maximum of each window.
+//
+//go:noinline
+func (path loops) MovingExtreme(args *loop.Windows) {
+	switch path.ID {
+	case isa.AVX2:
+		movingExtremeAVX2(args)
+	case isa.AVX512:
+		movingExtremeAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingExtremeAVX2(args *loop.Windows)
+
+//go:noescape
+func movingExtremeAVX512(args *loop.Windows)
+
+// StretchesToLanes gives each stretch a lane.
+//
+//go:noinline
+func (path loops) StretchesToLanes(args *loop.Stretches) {
+	switch path.ID {
+	case isa.AVX2:
+		stretchesToLanesAVX2(args)
+	case isa.AVX512:
+		stretchesToLanesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func stretchesToLanesAVX2(args *loop.Stretches)
+
+//go:noescape
+func stretchesToLanesAVX512(args *loop.Stretches)
+
+// LanesToStretches copies each lane to its stretch.
+//
+//go:noinline
+func (path loops) LanesToStretches(args *loop.Stretches) {
+	switch path.ID {
+	case isa.AVX2:
+		lanesToStretchesAVX2(args)
+	case isa.AVX512:
+		lanesToStretchesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lanesToStretchesAVX2(args *loop.Stretches)
+
+//go:noescape
+func lanesToStretchesAVX512(args *loop.Stretches)
+
+// StripToLanes gives each channel a lane.
+//
+//go:noinline
+func (path loops) StripToLanes(args *loop.Strip) {
+	switch path.ID {
+	case isa.AVX2:
+		stripToLanesAVX2(args)
+	case isa.AVX512:
+		stripToLanesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func stripToLanesAVX2(args *loop.Strip)
+
+//go:noescape
+func stripToLanesAVX512(args *loop.Strip)
+
+// LanesToStrip copies each lane to its channel.
+//
+//go:noinline
+func (path loops) LanesToStrip(args *loop.Strip) {
+	switch path.ID {
+	case isa.AVX2:
+		lanesToStripAVX2(args)
+	case isa.AVX512:
+		lanesToStripAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lanesToStripAVX2(args *loop.Strip)
+
+//go:noescape
+func lanesToStripAVX512(args *loop.Strip)
 
 // DecayingMean writes the exponential moving average of each row.
 //

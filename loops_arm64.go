@@ -1906,36 +1906,6 @@ func (path loops) GrowingMean(args *loop.RunningSums) {
 //go:noescape
 func growingMeanNEON(args *loop.RunningSums)
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
-//
-//go:noinline
-func (path loops) BlockTails(args *loop.RunningSums) {
-	switch path.ID {
-	case isa.NEON:
-		blockTailsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func blockTailsNEON(args *loop.RunningSums)
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func (path loops) SlidingMean(args *loop.RunningSums) {
-	switch path.ID {
-	case isa.NEON:
-		slidingMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func slidingMeanNEON(args *loop.RunningSums)
-
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
@@ -1950,6 +1920,141 @@ func (path loops) ShortWindow(args *loop.ShortWindow) {
 
 //go:noescape
 func shortWindowNEON(args *loop.ShortWindow)
+
+// MovingMean writes the mean of each window.
+//
+//go:noinline
+func (path loops) MovingMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.NEON:
+		movingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingMeanNEON(args *loop.Windows)
+
+// MovingRisingMean writes the mean of each window with weights 1, 2, ….
+//
+//go:noinline
+func (path loops) MovingRisingMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.NEON:
+		movingRisingMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingRisingMeanNEON(args *loop.Windows)
+
+// MovingWeightedMean writes Σw·x/Σw of each window.
+//
+//go:noinline
+func (path loops) MovingWeightedMean(args *loop.Windows) {
+	switch path.ID {
+	case isa.NEON:
+		movingWeightedMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingWeightedMeanNEON(args *loop.Windows)
+
+// MovingDeviation writes the standard deviation of each window.
+//
+//go:noinline
+func (path loops) MovingDeviation(args *loop.Windows) {
+	switch path.ID {
+	case isa.NEON:
+		movingDeviationNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingDeviationNEON(args *loop.Windows)
+
+// MovingExtreme writes the minimum or the maximum of each window.
+//
+//go:noinline
+func (path loops) MovingExtreme(args *loop.Windows) {
+	switch path.ID {
+	case isa.NEON:
+		movingExtremeNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func movingExtremeNEON(args *loop.Windows)
+
+// StretchesToLanes gives each stretch a lane.
+//
+//go:noinline
+func (path loops) StretchesToLanes(args *loop.Stretches) {
+	switch path.ID {
+	case isa.NEON:
+		stretchesToLanesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func stretchesToLanesNEON(args *loop.Stretches)
+
+// LanesToStretches copies each lane to its stretch.
+//
+//go:noinline
+func (path loops) LanesToStretches(args *loop.Stretches) {
+	switch path.ID {
+	case isa.NEON:
+		lanesToStretchesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lanesToStretchesNEON(args *loop.Stretches)
+
+// StripToLanes gives each channel a lane.
+//
+//go:noinline
+func (path loops) StripToLanes(args *loop.Strip) {
+	switch path.ID {
+	case isa.NEON:
+		stripToLanesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func stripToLanesNEON(args *loop.Strip)
+
+// LanesToStrip copies each lane to its channel.
+//
+//go:noinline
+func (path loops) LanesToStrip(args *loop.Strip) {
+	switch path.ID {
+	case isa.NEON:
+		lanesToStripNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lanesToStripNEON(args *loop.Strip)
 
 // DecayingMean writes the exponential moving average of each row.
 //

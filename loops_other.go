@@ -1276,30 +1276,100 @@ func (path loops) GrowingMean(args *loop.RunningSums) {
 	}
 }
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
-//
-//go:noinline
-func (path loops) BlockTails(args *loop.RunningSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SlidingMean writes the moving average of each block, given the Tails of the one before.
-//
-//go:noinline
-func (path loops) SlidingMean(args *loop.RunningSums) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
 func (path loops) ShortWindow(args *loop.ShortWindow) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MovingMean writes the mean of each window.
+//
+//go:noinline
+func (path loops) MovingMean(args *loop.Windows) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MovingRisingMean writes the mean of each window with weights 1, 2, ….
+//
+//go:noinline
+func (path loops) MovingRisingMean(args *loop.Windows) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MovingWeightedMean writes Σw·x/Σw of each window.
+//
+//go:noinline
+func (path loops) MovingWeightedMean(args *loop.Windows) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MovingDeviation writes the standard deviation of each window.
+//
+//go:noinline
+func (path loops) MovingDeviation(args *loop.Windows) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MovingExtreme writes the minimum or the maximum of each window.
+//
+//go:noinline
+func (path loops) MovingExtreme(args *loop.Windows) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StretchesToLanes gives each stretch a lane.
+//
+//go:noinline
+func (path loops) StretchesToLanes(args *loop.Stretches) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LanesToStretches copies each lane to its stretch.
+//
+//go:noinline
+func (path loops) LanesToStretches(args *loop.Stretches) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// StripToLanes gives each channel a lane.
+//
+//go:noinline
+func (path loops) StripToLanes(args *loop.Strip) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LanesToStrip copies each lane to its channel.
+//
+//go:noinline
+func (path loops) LanesToStrip(args *loop.Strip) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

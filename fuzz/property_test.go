@@ -179,7 +179,7 @@ func TestMaskingEqualsRemoving(t *testing.T) {
 			}
 			t.requireClose(padded, got, want, 4)
 		}
-	}, append(names, "Softmax", "AttentionScores", "CumulativeMean", "SMA", "WMA", "EMA", "EMAStdDev")...)
+	}, append(names, "Softmax", "AttentionScores", "CumulativeMean", "SMA", "WMA", "WeightedSMA", "MovingMax", "MovingMin", "EMA", "EMAStdDev")...)
 }
 
 func TestItemIgnoresItsBatch(t *testing.T) {

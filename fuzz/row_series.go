@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
@@ -30,28 +28,6 @@ func eachSeries(formula func(lane) []expectation) func(*problem) expectations {
 }
 
 func cumulativeMean(l lane) []expectation { return l.CumulativeMean(l.x) }
-
-func drawWindow(p *problem) {
-	other := 1 + p.random.IntN(anyOf(p, 40, p.length+2))
-	p.n = choose(p, other, 20, 2, 1, 3, 16, 17, 64, 200, 7, max(p.length, 1), 33, math.MaxInt32, 1100, 8)
-	p.Big = p.Big && min(p.n, p.length) <= 20
-}
-
-// windowed computes each window afresh. Of long windows, which mostly overlap, it checks an irregular sample.
-func windowed(mean func(lane) expectation) func(lane) []expectation {
-	return func(l lane) []expectation {
-		out, window := make([]expectation, len(l.x)), l
-		stride := uint32(1 + min(l.n, len(l.x))/32)
-		for j := range out {
-			out[j] = oracle.Unspecified
-			if (uint32(j)*2654435761>>12)%stride == 0 || j == len(out)-1 {
-				window.x = l.x[max(0, j+1-l.n) : j+1]
-				out[j] = mean(window)
-			}
-		}
-		return out
-	}
-}
 
 // starts are in the order of oracle.Start.
 var starts = []generic.Start{generic.FromFirst, generic.FromZero, generic.Debiased}

@@ -193,9 +193,13 @@ func rows[F generic.Float]() []row[F] {
 
 		entry("CumulativeMean", mapping, averaged, nothing, eachSeries(cumulativeMean), func(c *call[F]) {
 			c.returned(either(c, kernels.CumulativeMean, generic.CumulativeMean[F])(c.mapped(), c.batch()))
-		}).inFloat64(nil),
-		entry("SMA", mapping, averaged, drawWindow, eachSeries(windowed(weightedMean)), slide(kernels.SMA, generic.SMA)).inFloat64(nil),
-		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)).inFloat64(nil),
+		}).inFloat64(f64.CumulativeMean),
+		entry("SMA", mapping, averaged, drawWindow, eachSeries(windowed(weightedMean)), slide(kernels.SMA, generic.SMA)).inFloat64(f64.SMA),
+		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)).inFloat64(f64.WMA),
+		entry("SMAStdDev", mapping, modelled, drawMovingSpread, expectMovingSpread, runSMAStdDev).inFloat64(f64.SMAStdDev),
+		entry("WeightedSMA", mapping, averaged, drawWeightedWindow, eachSeries(windowed(weightedWindow)), runWeightedSMA).inFloat64(f64.WeightedSMA),
+		entry("MovingMax", mapping, exact, drawWindow, eachSeries(windowed(largest)), slide(kernels.MovingMax, generic.MovingMax)).inFloat64(f64.MovingMax),
+		entry("MovingMin", mapping, exact, drawWindow, eachSeries(windowed(smallest)), slide(kernels.MovingMin, generic.MovingMin)).inFloat64(f64.MovingMin),
 		entry("EMA", mapping, averaged, drawEMA, eachSeries(ema), func(c *call[F]) {
 			c.returned(either(c, kernels.EMA, generic.EMA[F])(c.mapped(), c.batch(), c.coefficient, starts[c.variant]))
 		}).inFloat64(f64.EMA),

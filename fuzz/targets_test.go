@@ -53,6 +53,10 @@ func FuzzShadow(f *testing.F)               { fuzz(f, "Shadow") }
 func FuzzCumulativeMean(f *testing.F)       { fuzz(f, "CumulativeMean") }
 func FuzzSMA(f *testing.F)                  { fuzz(f, "SMA") }
 func FuzzWMA(f *testing.F)                  { fuzz(f, "WMA") }
+func FuzzSMAStdDev(f *testing.F)            { fuzz(f, "SMAStdDev") }
+func FuzzWeightedSMA(f *testing.F)          { fuzz(f, "WeightedSMA") }
+func FuzzMovingMax(f *testing.F)            { fuzz(f, "MovingMax") }
+func FuzzMovingMin(f *testing.F)            { fuzz(f, "MovingMin") }
 func FuzzEMA(f *testing.F)                  { fuzz(f, "EMA") }
 func FuzzEMAStdDev(f *testing.F)            { fuzz(f, "EMAStdDev") }
 func FuzzEMAStream(f *testing.F)            { fuzz(f, "EMAStream") }

@@ -54,7 +54,9 @@ var library = []loops.Loop{
 
 	// Series.
 	loops.Expand,
-	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
+	loops.GrowingMean, loops.ShortWindow,
+	loops.MovingMean, loops.MovingRisingMean, loops.MovingWeightedMean, loops.MovingDeviation, loops.MovingExtreme,
+	loops.StretchesToLanes, loops.LanesToStretches, loops.StripToLanes, loops.LanesToStrip,
 	loops.DecayingMean, loops.DecayingStep, loops.DeviationShares, loops.DecayingDeviation, loops.Decays, loops.DebiasDecays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
 	loops.HoltSteps, loops.HoltForecast,
 	loops.HoltErrors, loops.HoltSlopes, loops.CandidateDot, loops.CandidateAddScaled,

@@ -1,11 +1,9 @@
 package generic
 
 import (
-	"math/bits"
-
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/view"
 )
 
 // SMA writes, at each step, the mean of the last window kept steps. See kernels.SMA.
@@ -22,82 +20,100 @@ func WMA[F Float](dst []F, b Batch[F], window int) []F {
 	return dst
 }
 
-// movingAverage gives each channel of an item a slider of its own.
-func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
-	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
-		size := 0
-		if window < s.steps {
-			size = window
-		}
-		sliders, blocks := sliderPool.Get(s.dim), scratch.Float64.Get(size*s.dim)
-		view.Clear(sliders.Values)
-		view.Clear(blocks.Values)
-		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
-			for c := range sliders.Values {
-				y, x := s.channel(c, lo, hi)
-				slide(y, x, s.dim, &sliders.Values[c], blocks.Values[c*size:][:size], min(window, s.steps), rising)
-			}
-		}
-		sliderPool.Put(sliders)
-		scratch.Float64.Put(blocks)
+// SMAStdDev is [SMA]. stdDev, unless nil, receives √(Σ(x − mean)²/(k − correction)) over the k steps of each window. See kernels.SMAStdDev.
+func SMAStdDev[F Float](dst, stdDev []F, b Batch[F], window int, correction float64) []F {
+	dst = check.SMAStdDev("generic.SMAStdDev", dst, stdDev, b.checked(), window, correction)
+	// The deviations come first, since dst may be Data.
+	eachKeptSeries(stdDev, &b, nil, func(y []float64, s moving.Series) {
+		moving.Apply(&momentsPool, y, window,
+			func(i int) moving.Moments { return moving.MomentsOf(s.X[i]) },
+			func(m moving.Moments) float64 { return m.Deviation(correction) })
+		mendRare[F](y, s, moving.Statistic{Kind: moving.Deviation, Window: window, Correction: correction})
+	})
+	movingAverage(dst, &b, window, false)
+	return dst
+}
+
+// WeightedSMA writes, at each step, Σw·x/Σw over the last window kept steps. See kernels.WeightedSMA.
+func WeightedSMA[F Float](dst []F, b Batch[F], weights []F, window int) []F {
+	dst = check.WeightedSMA("generic.WeightedSMA", dst, b.checked(), weights, window)
+	if weights == nil {
+		return SMA(dst, b, window)
+	}
+	eachKeptSeries(dst, &b, weights, func(y []float64, s moving.Series) {
+		moving.Apply(&productsPool, y, window, func(i int) moving.Products { return moving.ProductsOf(s.X[i], s.Weights[i]) }, moving.Products.Mean)
+		mendRare[F](y, s, moving.Statistic{Kind: moving.WeightedMean, Window: window})
+	})
+	return dst
+}
+
+// MovingMax writes, at each step, the greatest of the last window kept steps. See kernels.MovingMax.
+func MovingMax[F Float](dst []F, b Batch[F], window int) []F {
+	dst = check.Window("generic.MovingMax", dst, b.checked(), window)
+	movingLeast(dst, &b, window, -1)
+	return dst
+}
+
+// MovingMin writes, at each step, the least of the last window kept steps. See kernels.MovingMin.
+func MovingMin[F Float](dst []F, b Batch[F], window int) []F {
+	dst = check.Window("generic.MovingMin", dst, b.checked(), window)
+	movingLeast(dst, &b, window, 1)
+	return dst
+}
+
+// movingLeast writes the step of each window for which sign·x is least.
+func movingLeast[F Float](dst []F, b *Batch[F], window int, sign float64) {
+	eachKeptSeries(dst, b, nil, func(y []float64, s moving.Series) {
+		moving.Apply(&leastPool, y, window,
+			func(i int) moving.Least { return moving.Least{Value: sign * s.X[i]} },
+			func(l moving.Least) float64 { return sign * l.Value })
 	})
 }
 
-// A slider cuts the kept steps of one channel into blocks as long as the window. Each window is then the tail of one block
-// and the head of the next, so two running sums give it and nothing is ever subtracted.
-type slider struct {
-	filled, place int     // the steps so far in the window, and in the block
-	sum, ramp     float64 // over the head: of x, and of x times its place plus ½
-	last          float64
-	flat          int // how many steps in a row have been last
+var (
+	momentsPool  scratch.Pool[moving.Moments]
+	productsPool scratch.Pool[moving.Products]
+	leastPool    scratch.Pool[moving.Least]
+	stepPool     scratch.Pool[int]
+)
+
+// mendRare replaces the outputs that may have overflowed or underflowed on the way, as none of float32 can.
+func mendRare[F Float](y []float64, of moving.Series, s moving.Statistic) {
+	if isWide[F]() {
+		s.Rare(of, func(step int, right float64) { y[step] = right })
+	}
 }
 
-var sliderPool scratch.Pool[slider]
-
-// slide takes kept steps of one channel. block holds the values of the head, and beyond them the tails of the block before.
-// It is empty if the window never moves.
-func slide[F Float](y, x []F, dim int, s *slider, block []float64, window int, rising bool) {
-	unit := 1 / float64(uint64(1)<<bits.Len(uint(window))) // a power of two so small that no sum can overflow
-	if rising {
-		unit *= unit
-	}
-	filled, place, ramp, last, flat := s.filled, s.place, s.ramp, s.last, s.flat
-	sum := 0.0 // joins s.sum only at the end, so that rounding errors grow far more slowly than the block
-	for i := 0; i < len(x); i, place = i+dim, place+1 {
-		if place == window {
-			sumTails(block, rising)
-			place, s.sum, sum, ramp = 0, 0, 0, 0
+// eachKeptSeries asks formula for the outputs y of the kept steps of each channel of each item. A masked step repeats the output before it.
+func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(y []float64, s moving.Series)) {
+	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
+		steps, room := stepPool.Get(s.steps), scratch.Float64.Get(3*s.steps)
+		defer stepPool.Put(steps)
+		defer scratch.Float64.Put(room)
+		kept := steps.Values[:0]
+		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
+			for step := lo; step < hi; step++ {
+				kept = append(kept, step)
+			}
 		}
-		filled = min(filled+1, window)
-		value, k := float64(x[i]), float64(filled)
-		sum += unit * value
-		weighted, total := s.sum+sum, unit*k
-		if rising { // neither part of a weight is zero, so an infinity stays one
-			j := float64(place) + 0.5
-			ramp += j * unit * value
-			weighted, total = ramp+(k-j)*weighted, total*(k+1)/2
+		y, series := room.Values[:len(kept)], moving.Series{X: room.Values[s.steps:][:len(kept)]}
+		if weights != nil {
+			series.Weights = room.Values[2*s.steps:][:len(kept)]
+			for i, step := range kept {
+				series.Weights[i] = float64(weights[s.first+step])
+			}
 		}
-		if place < len(block) {
-			weighted, block[place] = weighted+block[place], unit*value
+		for c := range s.dim {
+			for i, step := range kept {
+				series.X[i] = float64(s.x[step*s.dim+c])
+			}
+			formula(y, series)
+			for i, step := range kept {
+				s.dst[step*s.dim+c] = F(y[i])
+			}
 		}
-		if flat++; value != last {
-			last, flat = value, 1
+		// Only now are the outputs there for the masked steps to repeat.
+		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
 		}
-		if y[i] = x[i]; flat < filled { // a flat window gives back its value exactly
-			y[i] = F(weighted / total)
-		}
-	}
-	*s = slider{filled, place, s.sum + sum, ramp, last, flat}
-}
-
-// sumTails replaces each value of a full block by the weighted sum of the steps after it.
-func sumTails(block []float64, rising bool) {
-	var sum, tail float64
-	for i := len(block) - 1; i >= 0; i-- {
-		if sum, block[i] = sum+block[i], tail; rising {
-			tail += sum
-		} else {
-			tail = sum
-		}
-	}
+	})
 }

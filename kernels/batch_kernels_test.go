@@ -17,7 +17,8 @@ import (
 type batchCall struct {
 	b                     kernels.Batch
 	pooled, second        []float32 // outputs of Count×Dim
-	mapped, eachPosition  []float32 // outputs for each value, and for each position
+	mapped, secondMapped  []float32 // outputs for each value
+	eachPosition          []float32 // an output for each position
 	side, dy, query       []float32
 	attention             *kernels.Attention
 	mean                  kernels.MeanAccumulator
@@ -37,7 +38,7 @@ func newBatchCall(b kernels.Batch, positions int) *batchCall {
 	const hidden = 3
 	return &batchCall{
 		b: b, pooled: tensorOf(b.Count*b.Dim, untouched), second: tensorOf(b.Count*b.Dim, untouched),
-		mapped: tensorOf(positions*b.Dim, untouched), eachPosition: tensorOf(positions, untouched),
+		mapped: tensorOf(positions*b.Dim, untouched), secondMapped: tensorOf(positions*b.Dim, untouched), eachPosition: tensorOf(positions, untouched),
 		side: ripple[float32](positions), dy: tensorOf(b.Count*b.Dim, 1), query: tensorOf(b.Dim, 0.1),
 		attention: kernels.NewAttention(tensorOf(hidden*b.Dim, 0.01), nil, tensorOf(hidden, 1)),
 		byW:       tensorOf(hidden*b.Dim, untouched), byBias: tensorOf(hidden, untouched), byHidden: tensorOf(hidden, untouched),
@@ -48,7 +49,7 @@ func newBatchCall(b kernels.Batch, positions int) *batchCall {
 }
 
 func (c *batchCall) wroteSomething() bool {
-	outputs := slices.Concat(c.pooled, c.second, c.mapped, c.eachPosition, c.byW, c.byBias, c.byHidden)
+	outputs := slices.Concat(c.pooled, c.second, c.mapped, c.secondMapped, c.eachPosition, c.byW, c.byBias, c.byHidden)
 	return slices.ContainsFunc(outputs, func(x float32) bool { return x != untouched })
 }
 
@@ -95,6 +96,10 @@ var batchKernels = map[string]func(c *batchCall){
 	"CumulativeMean":        func(c *batchCall) { kernels.CumulativeMean(c.mapped, c.b) },
 	"SMA":                   func(c *batchCall) { kernels.SMA(c.mapped, c.b, 3) },
 	"WMA":                   func(c *batchCall) { kernels.WMA(c.mapped, c.b, 20) },
+	"SMAStdDev":             func(c *batchCall) { kernels.SMAStdDev(c.mapped, c.secondMapped, c.b, 3, 1) },
+	"WeightedSMA":           func(c *batchCall) { kernels.WeightedSMA(c.mapped, c.b, c.side, 3) },
+	"MovingMax":             func(c *batchCall) { kernels.MovingMax(c.mapped, c.b, 3) },
+	"MovingMin":             func(c *batchCall) { kernels.MovingMin(c.mapped, c.b, 3) },
 	"EMA":                   func(c *batchCall) { kernels.EMA(c.mapped, c.b, 0.9, kernels.Debiased) },
 	"EMAStdDev":             func(c *batchCall) { kernels.EMAStdDev(nil, c.mapped, c.b, 0.9, kernels.Debiased, 1) },
 	"TimedEMA":              func(c *batchCall) { kernels.TimedEMA(c.mapped, c.b, nil, 3, kernels.Debiased) },

@@ -7,6 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/moving"
 )
 
 // CumulativeMean writes, at each step along Len, the mean of the kept steps so far:
@@ -20,7 +21,7 @@ import (
 func CumulativeMean(dst []float32, b Batch) []float32 {
 	dst = check.Mapped("kernels.CumulativeMean", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.SMA(path, dst, viewOf(&b), math.MaxInt)
+		return smooth.MovingMean(path, dst, viewOf(&b), moving.Statistic{Kind: moving.Mean, Window: math.MaxInt})
 	}
 	return generic.CumulativeMean(dst, b)
 }

@@ -24,7 +24,8 @@
 //
 // Series have time along Len, and an output for each step:
 //   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA], and [TimedEMA] for irregular times
-//   - the exponential average with its spread: [EMAStdDev]
+//   - with the spread: [SMAStdDev], [EMAStdDev]
+//   - other moving windows: [WeightedSMA], [MovingMax], [MovingMin]
 //   - in chunks, carrying state: [EMAStream], [TimedEMAStream]
 //   - with a trend and a season, fitted and forecast: [Holt], [HoltWinters]
 //

@@ -27,6 +27,39 @@ func ExampleWMA() {
 	// Output: [3.0 5.0 7.0 5.5]
 }
 
+func ExampleSMAStdDev() {
+	prices := []float32{10, 14, 10, 10, 16}
+	deviations := make([]float32, len(prices))
+	means := kernels.SMAStdDev(nil, deviations, kernels.Vector(prices), 2, 0)
+	for i, mean := range means {
+		fmt.Println(mean-2*deviations[i], mean, mean+2*deviations[i]) // Bollinger bands
+	}
+	// Output:
+	// 10 10 10
+	// 8 12 16
+	// 8 12 16
+	// 10 10 10
+	// 7 13 19
+}
+
+func ExampleWeightedSMA() {
+	prices, volumes := []float32{10, 14, 99, 99, 12}, []float32{300, 100, 0, 0, 50}
+	fmt.Println(kernels.WeightedSMA(nil, kernels.Vector(prices), volumes, 2))
+	// Output: [10 11 14 NaN 12]
+}
+
+func ExampleMovingMax() {
+	highs := []float32{3, 7, 4, 2, 1, 5}
+	fmt.Println(kernels.MovingMax(nil, kernels.Vector(highs), 3))
+	// Output: [3 7 7 7 4 5]
+}
+
+func ExampleMovingMin() {
+	lows := []float32{3, 7, 4, 2, 6, 5, 8}
+	fmt.Println(kernels.MovingMin(nil, kernels.Vector(lows), 3))
+	// Output: [3 3 3 2 2 2 5]
+}
+
 func ExampleEMA() {
 	x := kernels.Vector([]float32{2, 4, 9, 1})
 	for _, start := range []kernels.Start{kernels.FromFirst, kernels.FromZero, kernels.Debiased} {

@@ -69,14 +69,20 @@ func joinPairs[T any](xs []T, join func(round int, lo, hi T) T) T {
 	return xs[0]
 }
 
-// Transpose swaps the rows and columns of a square of 32-bit lanes.
+// Transpose swaps the rows and columns of a square.
 func Transpose(rows []Vec) []Vec {
-	require(len(rows) == rows[0].b.Lanes(rows[0].kind) && rows[0].kind.size() == 4, "Transpose of %d Vecs of %s", len(rows), rows[0].kind)
+	require(len(rows) == rows[0].b.Lanes(rows[0].kind), "Transpose of %d Vecs of %s", len(rows), rows[0].kind)
 	return rows[0].b.asm.transpose(rows)
 }
 
-// transposeQuads transposes each 4×4 block, given the ways to interleave the low or high halves of two 128-bit lanes.
+// transposeQuads transposes each square that is 128 bits wide, given the ways to interleave the low or high halves of two 128-bit lanes.
 func transposeQuads(rows []Vec, zip func(x, y Vec, size, half int) Vec) (quads []Vec) {
+	if rows[0].kind.size() == 8 {
+		for r := range slices.Chunk(rows, 2) {
+			quads = append(quads, zip(r[0], r[1], 8, 0), zip(r[0], r[1], 8, 1))
+		}
+		return quads
+	}
 	for r := range slices.Chunk(rows, 4) {
 		for half := range 2 {
 			upper, lower := zip(r[0], r[1], 4, half), zip(r[2], r[3], 4, half)
@@ -126,7 +132,7 @@ func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
 // Reduce combines all lanes, each with the one 8, then 4, 2 and 1 away.
 // If combine commutes, every lane of the result holds the answer.
 func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
-	x := w.reduceParts(combine)
+	x := w.ReduceParts(combine)
 	return x.ReduceLanes(x.b.Lanes(x.kind), combine)
 }
 
@@ -147,7 +153,7 @@ func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 	return func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 		require(len(wides) == Abreast, "a Reducer of %d Wides", len(wides))
 		pair := func(i int) Vec {
-			return halves(wides[i].reduceParts(combine), wides[i+2].reduceParts(combine), combine)
+			return halves(wides[i].ReduceParts(combine), wides[i+2].ReduceParts(combine), combine)
 		}
 		x := quarters(pair(0), pair(1), combine)
 		if quarter == 1 {
@@ -157,7 +163,8 @@ func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 	}
 }
 
-func (w Wide) reduceParts(combine func(x, y Vec) Vec) Vec {
+// ReduceParts combines the registers of w, whose number is a power of two, lane by lane.
+func (w Wide) ReduceParts(combine func(x, y Vec) Vec) Vec {
 	for len(w) > 1 {
 		half := make(Wide, len(w)/2)
 		for i := range half {

@@ -176,14 +176,15 @@ func laneCases() []opCase {
 		entry := b.Field("Z").Lookup()
 		storeWide(b, b.Wide(F32, func(i int) Vec { return entry(b.Field("Y").At(i).Load()) }))
 	}, func(i int) float32 { return input.X[math.Float32bits(input.Y[i])%8] }}, opCase{"Transpose", func(b *Builder) {
-		lanes := b.Lanes(F32)
-		rows := make([]Vec, lanes)
-		for row := range rows {
-			rows[row] = b.Table(F32, func(column int) float64 { return float64(100*row + column) })
-		}
 		right := b.F32(1)
-		for row, x := range Transpose(rows) {
-			right = x.Eq(b.Table(F32, func(column int) float64 { return float64(100*column + row) })).Keep(right)
+		for _, kind := range []Kind{F32, F64} {
+			rows := make([]Vec, b.Lanes(kind))
+			for row := range rows {
+				rows[row] = b.Table(kind, func(column int) float64 { return float64(100*row + column) })
+			}
+			for row, x := range Transpose(rows) {
+				right = x.Eq(b.Table(kind, func(column int) float64 { return float64(100*column + row) })).Keep(right.As(kind)).As(F32)
+			}
 		}
 		storeWide(b, b.Wide(F32, func(int) Vec { return right }))
 	}, func(int) float32 { return 1 }})

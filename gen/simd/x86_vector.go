@@ -324,7 +324,7 @@ func (a *x86) transpose(rows []Vec) []Vec {
 		return z
 	})
 	// Each round parts the 128-bit lanes of two registers into the even and the odd.
-	for distance := 4; distance < len(rows); distance *= 2 {
+	for distance := 16 / rows[0].kind.size(); distance < len(rows); distance *= 2 {
 		next := make([]Vec, len(rows))
 		for i := range next {
 			selector := either(a.evex, []int{0x88, 0xdd}, []int{0x20, 0x31})[i/distance%2]

@@ -1,11 +1,5 @@
 package check
 
-// Window checks the arguments of a moving average, and returns dst.
-func Window[F Float](fn Func, dst []F, b *Batch[F], window int) []F {
-	fn.AtLeast("window", window, 1)
-	return Mapped(fn, dst, b)
-}
-
 // EMA checks the arguments of the function of that name, and returns dst.
 func EMA[F Float](fn Func, dst []F, b *Batch[F], decay float64, start int) []F {
 	fn.Decay("decay", decay, "start", start)

@@ -19,23 +19,71 @@ const (
 	shortSpan = loop.ShortChunk / 4
 )
 
-// isShort reports whether summing each window beats slideBlocks.
-func (m movingAverage) isShort(dim int) bool {
-	return m.steps <= directWindow || m.steps <= shortWindow && dim < 2*channelShare && m.steps*dim <= shortSpan
+// A shortMean is SMA or WMA of float32, by summing each window outright in float32.
+type shortMean struct {
+	steps  int
+	rising bool
+}
+
+// isQuicker reports whether that beats the blocks of package window.
+func (m shortMean) isQuicker(dim int) bool {
+	return m.steps <= directWindow || m.steps <= shortWindow && isOneStrip(dim) && m.steps*dim <= shortSpan
+}
+
+// smooth takes the rows in groups that are still in the cache when their first steps are written.
+func (m shortMean) smooth(p *panel[float32]) {
+	if p.rows == 1 || p.runs != nil {
+		m.smoothGroup(p)
+		return
+	}
+	rows := 1
+	if p.channels == p.dim {
+		rows = max(1, tileSize/(p.steps*max(p.dim, leastWidth)))
+	}
+	var group panel[float32]
+	for row := 0; row < p.rows; row += rows {
+		group.takeRows(p, row, min(rows, p.rows-row))
+		m.smoothGroup(&group)
+	}
+}
+
+// smoothGroup writes the full windows, and then cuts p down to the steps before them and writes those.
+func (m shortMean) smoothGroup(p *panel[float32]) {
+	if p.rows > 1 && &p.dst[0] == &p.x[0] { // sumWindows overwrites the first steps of the rows
+		saved := scratch.Float32.Get(p.size())
+		defer scratch.Float32.Put(saved)
+		copy(saved.Values, p.x)
+		p.x = saved.Values
+	}
+	if p.steps >= m.steps {
+		m.sumWindows(p)
+	}
+	if p.steps = min(p.steps, m.steps-1); p.steps > 0 {
+		p.growingMean(m.rising)
+	}
+}
+
+// total is the sum of a full window's weights.
+func (m shortMean) total() float64 {
+	k := float64(m.steps)
+	if m.rising {
+		return k * (k + 1) / 2
+	}
+	return k
 }
 
 var flatPlans, risingPlans = windowPlans(false), windowPlans(true)
 
 func windowPlans(rising bool) (plans [shortWindow + 1]loop.WindowPlan) {
 	for steps := 1; steps <= shortWindow; steps++ {
-		plans[steps] = movingAverage{steps, rising}.plan()
+		plans[steps] = shortMean{steps, rising}.plan()
 	}
 	return plans
 }
 
 // plan picks the length of run that needs the fewest loads, and splits the division by the total weight
 // into a power of two, which comes before the sums, and a factor in two parts, which comes after.
-func (m movingAverage) plan() loop.WindowPlan {
+func (m shortMean) plan() loop.WindowPlan {
 	p := loop.WindowPlan{Singles: m.steps, Rising: m.rising}
 	for n, least := 2, math.MaxInt; n < deepest && m.steps > directWindow; n++ {
 		loads := n + m.steps/n + m.steps%n
@@ -57,7 +105,7 @@ func (m movingAverage) plan() loop.WindowPlan {
 
 // sumWindows writes the full windows of a short moving average. It takes the rows as one series,
 // so it also writes the first steps of all but the first, wrongly.
-func (m movingAverage) sumWindows(p *panel[float32]) {
+func (m shortMean) sumWindows(p *panel[float32]) {
 	plans := &flatPlans
 	if m.rising {
 		plans = &risingPlans

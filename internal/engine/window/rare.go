@@ -1,0 +1,70 @@
+package window
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/moving"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// An output is rare if its window has a float64 so large or so small that the loops could overflow or underflow.
+// The values are watched as they are gathered. When the first such value is met, package moving works out all the rare outputs, and they are written last.
+
+type rareOutput struct {
+	element int
+	y       float64
+}
+
+var rarePool scratch.Pool[rareOutput]
+
+func (j *job[F]) startWatch() {
+	least, most := j.Range()
+	j.watch.Float64 = isFloat64[F]()
+	j.watch.WatchLarge, j.watch.WatchSmall = isFloat64[F]() && most < math.MaxFloat64, least > 0
+}
+
+// workOutRare takes the steps of a tile and of those that are still to come. The outputs of the others are not rare, and may have replaced their values.
+func (j *job[F]) workOutRare() {
+	t := &j.tile
+	j.watch.WatchLarge, j.watch.Found = false, false
+	j.rare = rarePool.Get((j.end - j.first) * j.Steps * j.Channels)
+	j.rare.Values = j.rare.Values[:0]
+	room := scratch.Float64.Get(j.Steps)
+	defer scratch.Float64.Put(room)
+	next := &t.lanes[0]
+	for r := j.first; r < j.end; r++ {
+		start, steps := j.row(r)
+		for c := range j.Channels {
+			end := next.position
+			if r > next.row || r == next.row && c >= t.channel {
+				end += j.stretch
+			}
+			series := moving.Series{X: room.Values[:min(end, steps)]}
+			for step := range series.X {
+				series.X[step] = float64(j.X[start+step*j.Dim+c])
+			}
+			if j.Weights != nil {
+				series.Weights = float64s(j.Weights[start/j.Dim:])
+			}
+			j.Rare(series, func(step int, y float64) {
+				j.rare.Values = append(j.rare.Values, rareOutput{start + step*j.Dim + c, y})
+			})
+		}
+	}
+}
+
+func (j *job[F]) writeRare() {
+	if j.rare == nil {
+		return
+	}
+	for _, output := range j.rare.Values {
+		j.Dst[output.element] = F(output.y)
+	}
+	rarePool.Put(j.rare)
+}
+
+// float64s is x, for an F that is known to be float64.
+func float64s[F any](x []F) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(x))), len(x))
+}

@@ -1,0 +1,151 @@
+package moving
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// Squares, products and sums of values within these magnitudes neither overflow nor underflow. Every float32 lies within.
+const Smallest, Largest = 0x1p-400, 0x1p400
+
+// Range is the magnitudes of values and weights, besides 0, at which the plain partials of s can be trusted.
+func (s Statistic) Range() (least, most float64) {
+	switch s.Kind {
+	case Max, Min:
+		return 0, math.Inf(1)
+	case Mean, RisingMean:
+		return 0, Largest
+	}
+	return Smallest, Largest
+}
+
+// A Series is the kept steps of one channel. Weights is nil except for WeightedMean.
+type Series struct{ X, Weights []float64 }
+
+// Rare calls write with each output whose window has a finite value or weight outside the Range, and with no other.
+// It is right for any input. It reads all of the series before it calls write.
+func (s Statistic) Rare(of Series, write func(step int, y float64)) {
+	least, most := s.Range()
+	outside := func(x float64) bool { x = math.Abs(x); return 0 < x && x < least || most < x && x <= math.MaxFloat64 }
+	spoils := func(step int) bool {
+		if of.Weights == nil {
+			return outside(of.X[step])
+		}
+		return of.Weights[step] != 0 && (outside(of.X[step]) || outside(of.Weights[step]))
+	}
+	first := 0
+	for first < len(of.X) && !spoils(first) {
+		first++
+	}
+	if first == len(of.X) {
+		return
+	}
+	y := scratch.Float64.Get(len(of.X))
+	defer scratch.Float64.Put(y)
+	s.Scaled(y.Values, of)
+	for step, last := first, first; step < len(of.X); step++ {
+		if spoils(step) {
+			last = step
+		}
+		if step-last < s.Window {
+			write(step, y.Values[step])
+		}
+	}
+}
+
+// Scaled writes all the outputs of a mean or a deviation, from partials that carry exponents of their own.
+func (s Statistic) Scaled(y []float64, of Series) {
+	switch s.Kind {
+	case Mean, RisingMean:
+		Apply(&scaledSums, y, s.Window,
+			func(i int) scaled[Sums] { return split(of.X[i], SumsOf) },
+			func(p scaled[Sums]) float64 { return withinRange(p.part.Mean(s.Kind == RisingMean), p.exponent) })
+	case Deviation:
+		Apply(&scaledMoments, y, s.Window,
+			func(i int) scaled[Moments] { return split(of.X[i], MomentsOf) },
+			func(p scaled[Moments]) float64 { return math.Ldexp(p.part.Deviation(s.Correction), p.exponent) })
+	case WeightedMean:
+		Apply(&scaledProducts, y, s.Window, func(i int) ratio { return ratioOf(of.X[i], of.Weights[i]) }, ratio.mean)
+	}
+}
+
+var (
+	scaledSums     scratch.Pool[scaled[Sums]]
+	scaledMoments  scratch.Pool[scaled[Moments]]
+	scaledProducts scratch.Pool[ratio]
+)
+
+// withinRange is mean·2^exponent for a mean of float64s, which only its rounding could make overflow.
+func withinRange(mean float64, exponent int) float64 {
+	if math.IsInf(mean, 0) {
+		return mean
+	}
+	return max(-math.MaxFloat64, min(math.Ldexp(mean, exponent), math.MaxFloat64))
+}
+
+type scalable[P any] interface {
+	Partial[P]
+	// times is the partial of the steps multiplied by a power of two.
+	times(unit float64) P
+}
+
+func (a Sums) times(unit float64) Sums {
+	return Sums{a.Count, a.Sum * unit, a.Ramp * unit, a.Level * unit}
+}
+
+func (a Moments) times(unit float64) Moments {
+	return Moments{a.Count, a.Origin * unit, a.Sum * unit, a.Squares * unit * unit}
+}
+
+// scaled is the partial of steps that were divided by 2^exponent, which brings the largest to between ½ and 1.
+type scaled[P scalable[P]] struct {
+	part     P
+	exponent int
+}
+
+// noExponent is that of 0. It is below that of any product of two float64s.
+const noExponent = -1 << 12
+
+func split[P scalable[P]](x float64, partial func(float64) P) scaled[P] {
+	fraction, exponent := math.Frexp(x)
+	if x == 0 {
+		exponent = noExponent
+	}
+	return scaled[P]{partial(fraction), exponent}
+}
+
+func (a scaled[P]) Merge(b scaled[P]) scaled[P] {
+	exponent := max(a.exponent, b.exponent)
+	return scaled[P]{a.at(exponent).Merge(b.at(exponent)), exponent}
+}
+
+// at is the partial at a greater exponent. Steps that are too small to count there are shrunk only so far that nothing underflows.
+func (a scaled[P]) at(exponent int) P {
+	const negligible, bias, mantissaBits = -300, 1023, 52
+	return a.part.times(math.Float64frombits(uint64(bias+max(a.exponent-exponent, negligible)) << mantissaBits))
+}
+
+// A ratio is Products with an exponent for each of its sums.
+type ratio struct{ terms, weights scaled[Sums] }
+
+func ratioOf(x, weight float64) ratio {
+	weights := split(weight, SumsOf)
+	if weight == 0 {
+		return ratio{weights, weights}
+	}
+	terms := split(x, SumsOf)
+	return ratio{scaled[Sums]{SumsOf(terms.part.Sum * weights.part.Sum), terms.exponent + weights.exponent}, weights}
+}
+
+func (a ratio) Merge(b ratio) ratio { return ratio{a.terms.Merge(b.terms), a.weights.Merge(b.weights)} }
+
+func (a ratio) mean() float64 {
+	mean, exponent := Products{a.terms.part.Sum, a.weights.part.Sum}.Mean(), a.terms.exponent-a.weights.exponent
+	// Weights that cancel can put the mean truly out of range.
+	const rounding = 1e-12
+	if y := math.Ldexp(mean*(1-rounding), exponent); math.IsInf(y, 0) {
+		return y
+	}
+	return withinRange(mean, exponent)
+}
