@@ -101,7 +101,7 @@ var batchKernels = map[string]func(c *batchCall){
 	"MovingMax":             func(c *batchCall) { kernels.MovingMax(c.mapped, c.b, 3) },
 	"MovingMin":             func(c *batchCall) { kernels.MovingMin(c.mapped, c.b, 3) },
 	"EMA":                   func(c *batchCall) { kernels.EMA(c.mapped, c.b, 0.9, kernels.Debiased) },
-	"EMAStdDev":             func(c *batchCall) { kernels.EMAStdDev(nil, c.mapped, c.b, 0.9, kernels.Debiased, 1) },
+	"EMAStdDev":             func(c *batchCall) { kernels.EMAStdDev(c.mapped, c.secondMapped, c.b, 0.9, kernels.Debiased, 1) },
 	"TimedEMA":              func(c *batchCall) { kernels.TimedEMA(c.mapped, c.b, nil, 3, kernels.Debiased) },
 	"EMAStream.Smooth":      func(c *batchCall) { c.stream.Smooth(c.mapped, c.b) },
 	"TimedEMAStream.Smooth": func(c *batchCall) { c.timed.Smooth(c.mapped, c.b, nil) },
