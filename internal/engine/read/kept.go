@@ -19,15 +19,45 @@ func Kept[F view.Float](path isa.Path, words []uint64, b *view.Batch[F], lo, hi 
 		scanFlags(path, words, &b.Mask, lo, hi-lo)
 	case mask.IsLengths(b.Mask):
 		clear(kept.Words)
-		for item := lo / b.Len; item*b.Len < hi; item++ {
-			start := item * b.Len
-			kept.Keep(max(start, lo), min(start+int(mask.Length(b.Mask, item)), hi))
-		}
+		keepLengths(kept, &b.Mask, b.Len, hi)
 	default:
 		clear(kept.Words)
 		kept.Keep(lo, hi)
 	}
 	return kept
+}
+
+// keepLengths sets the bits that a mask of lengths keeps, up to position hi, in a bitmap that is clear. Items have length positions.
+func keepLengths(kept mask.Bitmap, m *mask.Mask, length, hi int) {
+	var room [listedItems]int
+	for item, end := kept.First/length, (hi-1)/length+1; item < end; item += listedItems {
+		lengths, start := room[:min(listedItems, end-item)], item*length
+		mask.Integers(*m).CopyTo(lengths, item)
+		if length < 64 && start >= kept.First && start+len(lengths)*length <= hi {
+			keepShortLengths(kept.Words, uint(start-kept.First), lengths, uint(length))
+			continue
+		}
+		for _, n := range lengths {
+			kept.Keep(max(start, kept.First), min(start+n, hi))
+			start += length
+		}
+	}
+}
+
+// keepShortLengths gathers the bits of several items in a register, so that none waits for the store before it.
+func keepShortLengths(words []uint64, bit uint, lengths []int, length uint) {
+	at, used := bit/64, bit%64
+	word := words[at]
+	for _, n := range lengths {
+		ones := uint64(1)<<(uint(n)%64) - 1
+		word |= ones << (used % 64)
+		if used += length; used >= 64 {
+			words[at] = word
+			at, used = at+1, used-64
+			word = ones >> ((length - used) % 64)
+		}
+	}
+	words[at] = word
 }
 
 // repeats spread the bits of a flag of each size over a word.

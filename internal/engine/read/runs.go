@@ -40,33 +40,64 @@ func runOfFlags(path isa.Path, m *mask.Mask, lo, hi int) Run {
 	return run
 }
 
-// Runs is RunOf for the items from first on, one for each of runs. It scans the flags of short items together.
+// Runs is RunOf for the items from first on, one for each of runs. It is much quicker for short items.
 func Runs[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int) {
-	if !IsMasked(b) && !b.IsSplit() {
-		lo, length := first*b.Len, b.Len
-		for i := range runs {
-			runs[i], lo = Run{Lo: lo, Hi: lo + length, Kept: length}, lo+length
-		}
+	if len(runs) == 1 {
+		runs[0] = RunOf(path, b, first)
 		return
 	}
-	if !mask.IsFlags(b.Mask) || b.Spans().IsRanges() || len(runs) < 2 {
-		for i := range runs {
-			runs[i] = RunOf(path, b, first+i)
-		}
-		return
+	for done := 0; done < len(runs); done += listedItems {
+		unflaggedRuns(runs[done:min(done+listedItems, len(runs))], b, first+done)
 	}
+	if len(runs) > 0 && mask.IsFlags(b.Mask) {
+		trimRuns(path, runs, &b.Mask, !b.Spans().IsRanges())
+	}
+}
+
+// listedItems is how many offsets or lengths are converted to int at a time.
+const listedItems = 64
+
+// unflaggedRuns is Runs for a few items, as if there were no flags.
+func unflaggedRuns[F view.Float](runs []Run, b *view.Batch[F], first int) {
+	var starts, ends [listedItems]int
+	switch step := b.Len; {
+	case mask.IsLengths(b.Mask):
+		mask.Integers(b.Mask).CopyTo(ends[:len(runs)], first)
+		for i, n := range ends[:len(runs)] {
+			runs[i] = Run{Lo: (first + i) * step, Hi: (first+i)*step + n, Kept: n}
+		}
+	case b.IsSplit() && b.Spans().Every() == 0:
+		allStarts, allEnds := b.Spans().Bounds()
+		allStarts.CopyTo(starts[:len(runs)], first)
+		allEnds.CopyTo(ends[:len(runs)], first)
+		for i, lo := range starts[:len(runs)] {
+			runs[i] = Run{Lo: lo, Hi: ends[i], Kept: ends[i] - lo}
+		}
+	default:
+		if b.IsSplit() {
+			step = b.Spans().Every()
+		}
+		lo, end := first*step, b.Positions()
+		for i := range runs {
+			n := min(step, end-lo)
+			runs[i], lo = Run{Lo: lo, Hi: lo + n, Kept: n}, lo+n
+		}
+	}
+}
+
+// trimRuns narrows spans to the runs that their flags make. It scans the flags of short spans together, if they are in order.
+func trimRuns(path isa.Path, runs []Run, m *mask.Mask, inOrder bool) {
 	var words [windowLen/64 + 2]uint64
-	window, windowEnd := mask.Bitmap{Words: words[:]}, -1
-	_, end := b.Span(first + len(runs) - 1)
+	window, windowEnd, end := mask.Bitmap{Words: words[:]}, -1, runs[len(runs)-1].Hi
 	for i := range runs {
-		lo, hi := b.Span(first + i)
-		if hi-lo > windowLen/2 {
-			runs[i] = runOfFlags(path, &b.Mask, lo, hi)
+		lo, hi := runs[i].Lo, runs[i].Hi
+		if hi-lo > windowLen/2 || !inOrder {
+			runs[i] = runOfFlags(path, m, lo, hi)
 			continue
 		}
 		if hi > windowEnd {
 			window.First, windowEnd = lo, min(lo+windowLen, end)
-			scanFlags(path, words[:], &b.Mask, lo, windowEnd-lo)
+			scanFlags(path, words[:], m, lo, windowEnd-lo)
 		}
 		if hi-lo <= 64 {
 			runs[i] = mask.RunInWord(window.Word(lo, hi), lo)
