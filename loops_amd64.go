@@ -596,7 +596,7 @@ func weightedSumsAVX2(args *loop.Fold)
 //go:noescape
 func weightedSumsAVX512(args *loop.Fold)
 
-// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
+// WeightTotals folds weights, given as X, into Total, TotalSquares, Terms and Largest.
 //
 //go:noinline
 func (path loops) WeightTotals(args *loop.Fold) {
@@ -615,6 +615,26 @@ func weightTotalsAVX2(args *loop.Fold)
 
 //go:noescape
 func weightTotalsAVX512(args *loop.Fold)
+
+// Ranks replaces each weight of 1 with the sum of the weights up to it.
+//
+//go:noinline
+func (path loops) Ranks(args *loop.Ranks) {
+	switch path.ID {
+	case isa.AVX2:
+		ranksAVX2(args)
+	case isa.AVX512:
+		ranksAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func ranksAVX2(args *loop.Ranks)
+
+//go:noescape
+func ranksAVX512(args *loop.Ranks)
 
 // Quotient is Sum/Divisor. It is rare unless finite.
 //

@@ -451,7 +451,7 @@ func (path loops) WeightedSums(args *loop.Fold) {
 //go:noescape
 func weightedSumsNEON(args *loop.Fold)
 
-// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
+// WeightTotals folds weights, given as X, into Total, TotalSquares, Terms and Largest.
 //
 //go:noinline
 func (path loops) WeightTotals(args *loop.Fold) {
@@ -465,6 +465,21 @@ func (path loops) WeightTotals(args *loop.Fold) {
 
 //go:noescape
 func weightTotalsNEON(args *loop.Fold)
+
+// Ranks replaces each weight of 1 with the sum of the weights up to it.
+//
+//go:noinline
+func (path loops) Ranks(args *loop.Ranks) {
+	switch path.ID {
+	case isa.NEON:
+		ranksNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func ranksNEON(args *loop.Ranks)
 
 // Quotient is Sum/Divisor. It is rare unless finite.
 //

@@ -306,10 +306,20 @@ func (path loops) WeightedSums(args *loop.Fold) {
 	}
 }
 
-// WeightTotals folds weights, given as X, into Total, TotalSquares and Largest.
+// WeightTotals folds weights, given as X, into Total, TotalSquares, Terms and Largest.
 //
 //go:noinline
 func (path loops) WeightTotals(args *loop.Fold) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Ranks replaces each weight of 1 with the sum of the weights up to it.
+//
+//go:noinline
+func (path loops) Ranks(args *loop.Ranks) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

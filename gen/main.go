@@ -24,7 +24,7 @@ var library = []loops.Loop{
 
 	// Other pooling.
 	loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
-	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Quotient, loops.WeightedQuotient,
+	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Ranks, loops.Quotient, loops.WeightedQuotient,
 	loops.Maxima, loops.Minima, loops.Extreme, loops.BitRange,
 	loops.Moments, loops.Spread, loops.MergePosition,
 	loops.Squares, loops.SquareRoot, loops.Cubes, loops.FlooredCubes, loops.CubeRoot, loops.TabledPowers, loops.TabledRoot,

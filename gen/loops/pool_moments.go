@@ -31,20 +31,19 @@ func sumAndSquares(at position) terms {
 	return append(bothHalves(weighed), terms{{X: weighed[0], Factor: x[0]}, {X: weighed[1], Factor: x[1]}}...)
 }
 
-// The mean square may be so many times the variance. The digits that are left then outlast the rounding of the longest sums.
-// If the number of terms is known, the limit is countedLoss over that number, and a single term has none.
-const varianceLoss, countedLoss = 1 << 14, 1 << 30
+// The mean square may be countedLoss times the variance over the number of terms, or leastLoss times, whichever is more.
+// The digits that are left then outlast the rounding of the sums.
+const leastLoss, countedLoss = 1 << 14, 1 << 30
 
 func meanAndSpread(o outputs, root bool) simd.Vec {
-	counted := o.Number("Counted")
 	var means, spreads [2]simd.Vec
 	o.Interleave(2, func(half int) {
 		plane := o.Half(half)
-		inverse := divided(o.F64(1), plane("Divisor"))
+		inverse, several := divided(o.F64(1), plane("Divisor")), plane("Count").Greater(o.F64(1))
 		mean, square := plane("Sum").Mul(inverse), plane("Squares").Mul(inverse)
-		variance := mean.NegMulAdd(mean, square)
-		loss := counted.Mul(o.F64(countedLoss)).Mul(inverse).Max(o.F64(varianceLoss))
-		rare := variance.Mul(loss).Less(square).And(plane("Divisor").Greater(counted)).Or(variance.IsNaN())
+		variance := several.Keep(mean.NegMulAdd(mean, square))
+		cancelled := variance.Mul(o.F64(countedLoss)).Less(square.Mul(plane("Count").Min(o.F64(countedLoss / leastLoss))))
+		rare := cancelled.And(several).Or(vmath.NotFinite(square))
 		means[half], spreads[half] = skeleton.NaNIf(rare, mean), skeleton.NaNIf(rare, variance.Mul(plane("Bessel")))
 		if root {
 			spreads[half] = spreads[half].Sqrt()

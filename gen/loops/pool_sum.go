@@ -31,10 +31,16 @@ var (
 		},
 	})
 
-	WeightTotals = defineFold("WeightTotals", "folds weights, given as X, into Total, TotalSquares and Largest.", fold{
-		Reductions: reductions{skeleton.Sum64("Total"), skeleton.Sum64("TotalSquares"), largestBits},
+	WeightTotals = defineFold("WeightTotals", "folds weights, given as X, into Total, TotalSquares, Terms and Largest.", fold{
+		Reductions: reductions{skeleton.Sum64("Total"), skeleton.Sum64("TotalSquares"), skeleton.Sum32("Terms"), largestBits},
 		Weights:    skeleton.Never, ZeroAddsNothing: true,
-		Terms: func(at position) terms { return append(sumAndSquares(at), skeleton.Term{X: at.X}) },
+		Terms: func(at position) terms {
+			return append(sumAndSquares(at), terms{{X: at.X.NotEq(at.X.Const(0)).Keep(at.Constant(1))}, {X: at.X}}...)
+		},
+	})
+
+	Ranks = define[loop.Ranks]("Ranks", "replaces each weight of 1 with the sum of the weights up to it.", func(b *simd.Builder) {
+		b.IfElse(b.Arg("Rows").IsZero(), func() { rankRow(b) }, func() { rankSideBySide(b) })
 	})
 
 	Quotient = defineFinish("Quotient", "is Sum/Divisor. It is rare unless finite.", func(o outputs) simd.Vec {
@@ -45,6 +51,33 @@ var (
 		return skeleton.NaNIf(anyNegative(o), quotientOfProducts(o, "Divisor"))
 	})
 )
+
+// rankRow counts from 0, which is exact, and so the same on every target.
+func rankRow(b *simd.Builder) {
+	weights, before, count, lanes := b.Cursor("Weights"), b.Field("Before").Splat(), b.F32(0).Var(), b.Lanes(simd.F32)
+	skeleton.Elementwise(b, b.Arg("Len"), 1, []simd.Ptr{weights}, func(at skeleton.Slot) {
+		w := at.Load(weights)
+		sums := w
+		for n := 1; n < lanes; n *= 2 {
+			sums = sums.Add(sums.Slide(b.F32(0), n))
+		}
+		at.Store(weights, sums.Add(count).Add(before).Mul(w))
+		count.Set(count.Add(sums.Lane(lanes - 1)))
+	})
+}
+
+func rankSideBySide(b *simd.Builder) {
+	row := b.Int(0).Var()
+	b.DoWhile(func() {
+		weights, count := b.Pointer("Weights").Add(row).Var(), b.F32(0).Var()
+		b.Repeat(b.Arg("Len"), func() {
+			count.Set(count.Add(weights.Load()))
+			weights.Store(count.Mul(weights.Load()))
+			weights.Advance(b.Arg("Stride"))
+		})
+		row.Step(b.Lanes(simd.F32))
+	}, row.Less(b.Arg("Rows")))
+}
 
 // quotientOfProducts is Sum over another plane. It is NaN unless both are finite, and where Sum is so small that
 // its products may have underflowed, unless bitsSeen has seen only zeros.

@@ -67,12 +67,14 @@ type Planes struct {
 	Peak, Trough *Plane[float32] // the greatest and the least x, unless one is NaN
 	Check        *Plane[float32] // a sum that is NaN if any x is, and 0 if there is none
 
-	Total, TotalSquares *Plane[float64] // Σw and Σw² of the block's Weights, for each item and not for each output
+	// Σw, Σw² and the number of the block's Weights that are not 0. These have an entry for each item, not for each output.
+	Total, TotalSquares, Terms *Plane[float64]
 }
 
 // Coefficients are what the loops read besides the block and their own planes.
 type Coefficients struct {
 	Divisor *Plane[float64] // each output's Σw; one of 0 gives a result of 0
+	Count   *Plane[float64] // each output's number of terms
 	Bessel  *Plane[float64] // the factor of each variance
 	Extreme *Plane[float32] // Peak or Trough, from an earlier fold
 
@@ -89,8 +91,7 @@ type Coefficients struct {
 	LeastMean float32 // of powers. Below this or LeastSum, what underflow took could show.
 	LeastSum  float32
 
-	Counted float64 // 1 if Divisor is the number of terms, and otherwise 0
-	StdDev  bool    // the spread is the root of the variance
+	StdDev bool // the spread is the root of the variance
 }
 
 // A Split is a number to twice the digits of a float32: High + Low.
@@ -114,6 +115,14 @@ const LeastProductSum = 0x1p-94
 
 // FaintestMean is the least mean of powers beside which those that underflow cannot show.
 const FaintestMean = 0x1p-96
+
+// Ranks is the argument of the loop that numbers the weights of 1 along a row, and leaves those of 0.
+type Ranks struct {
+	Weights      *float32
+	Len          int
+	Before       float32 // the rank before the first, in a single row
+	Rows, Stride int     // of rows that lie side by side, in whole vectors; 0 for a single row
+}
 
 // Broadcast is the argument of the loop that gives each output a number of its item.
 type Broadcast struct {

@@ -41,10 +41,14 @@ func (t *tile) mergeMoments() {
 		if t.hasRare(i) {
 			f64.Moments(t.path, added, &t.b, t.weights(), item, t.channel)
 		}
-		sums, squares, inverse := t.sum[i*t.channels:], t.squares[i*t.channels:], 1/weights.Total
+		first, inverse := i*t.channels, 1/weights.Total
 		for c, result := range t.outputsOf(&t.result, i) {
-			if mean := float64(sums[c] * inverse); !isRare(result) {
-				added[c] = running.Moment{Mean: mean, Variance: float64(squares[c]*inverse) - float64(mean*mean)}
+			switch mean := float64(t.sum[first+c] * inverse); {
+			case isRare(result):
+			case t.args.Count[first] == 1: // the mean is a value, and has no spread
+				added[c] = running.Moment{Mean: float64(result)}
+			default:
+				added[c] = running.Moment{Mean: mean, Variance: float64(t.squares[first+c]*inverse) - float64(mean*mean)}
 			}
 		}
 		running.MergeMoments(s.Of(item)[t.channel:], added, running.SharesOf(s.Items[item].Total, weights.Total))

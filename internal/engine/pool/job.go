@@ -82,6 +82,7 @@ func (j *job) do(b *batch, task parallel.Task) {
 	for item := task.Item; item < task.End; item += t.items {
 		for channel := task.Channel; channel < task.Channel+task.Channels; channel += loop.MaxOutputs {
 			t.take(item, task.End, channel)
+			t.args.Outputs, t.args.Rare = t.items*t.channels, false
 			j.results(t)
 			j.deliver(t)
 		}

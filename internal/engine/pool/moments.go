@@ -25,9 +25,9 @@ func MeanStdDev(path isa.Path, dst, stdDev []float32, b *batch, weights []float3
 func byMoments(t *tile) {
 	t.weigh()
 	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Moments(args) })
-	t.args.Bessel, t.args.StdDev, t.args.Counted = t.besselFactors(), t.Kind == f64.MeanStdDev, 1
+	t.args.Bessel, t.args.StdDev, t.args.Count = t.besselFactors(), t.Kind == f64.MeanStdDev, t.args.Divisor
 	if t.weights() != nil {
-		t.args.Counted = 0
+		t.args.Count = t.forEachOutput(&t.count, &t.terms)
 	}
 	wavg.On(t.path).Spread(&t.args)
 }
@@ -51,6 +51,9 @@ func (t *tile) weightsOf(i int) running.Weights {
 	total, squares := t.totalWeight(i), t.totalSquares[i]
 	if t.weights() == nil {
 		return running.Counting(total)
+	}
+	if t.terms[i] <= 1 {
+		return running.Weighing(total)
 	}
 	if pairs := float64(total*total) - squares; !(pairs < 0x1p-16*squares) {
 		return running.Weights{Total: total, Squares: squares, Pairs: pairs}

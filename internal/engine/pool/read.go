@@ -3,16 +3,18 @@ package pool
 import (
 	"slices"
 
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 )
 
 // A reader is the memory for whatever a fold cannot read where it lies.
 type reader struct {
-	words           buffer[uint64]
-	widened, gates  buffer[float32]
-	transposed      struct{ x, second, weights buffer[float32] }
-	keptBeforeBlock int // of a long item whose positions are ranked
+	words          buffer[uint64]
+	widened, gates buffer[float32]
+	transposed     struct{ x, second, weights buffer[float32] }
+	ranked         int // how many positions of a long item have been given ranks
 }
 
 // A buffer grows to the size of a block, and no further.
@@ -71,39 +73,32 @@ func (t *tile) readBlock(lo, hi int) {
 // gatedWeights gives those of positions lo to hi, with 0 for each hole.
 func (t *tile) gatedWeights(lo, hi int) []float32 {
 	kept, gates := read.Kept(t.path, t.words.room(mask.WordsFor(hi-lo)), &t.b, lo, hi), t.gates.room(hi-lo)
-	weights := gates
-	switch {
-	case t.weights() != nil:
-		weights = t.weights()[lo:hi]
-	case t.isRanked():
-		t.rank(gates, kept, lo)
+	if weights := t.weights(); weights != nil {
+		read.Fill(t.path, gates, weights[lo:hi], kept, lo, 0)
 		return gates
-	default:
-		gates[0] = 1
-		for n := 1; n < len(gates); n *= 2 {
-			copy(gates[n:], gates[:n])
-		}
 	}
-	read.Fill(t.path, gates, weights, kept, lo, 0)
+	gates[0] = 1
+	for n := 1; n < len(gates); n *= 2 {
+		copy(gates[n:], gates[:n])
+	}
+	read.Fill(t.path, gates, gates, kept, lo, 0)
+	if t.isRanked() && t.layout == loop.AlongRow {
+		t.rankRows(gates, kept)
+	}
 	return gates
 }
 
-// rank numbers the kept positions of each item from 1, in a block that starts at position first. Holes get 0.
-func (t *tile) rank(ranks []float32, kept mask.Bitmap, first int) {
-	for i := range t.items {
-		lo, hi := t.bounds(i)
-		rank := 0
-		if lo < first {
-			lo, rank = first, t.keptBeforeBlock
+// rankRows turns the ones of each run that has holes into ranks, in a block whose kept positions are given.
+func (t *tile) rankRows(gates []float32, kept mask.Bitmap) {
+	for _, run := range t.runs {
+		if !run.HasHoles() {
+			continue
 		}
-		for hi = min(hi, first+len(ranks)); lo < hi; lo += 64 {
-			word, dst := kept.Word(lo, hi), ranks[lo-first:min(lo+64, hi)-first]
-			for at := range dst {
-				bit := int(word & 1)
-				rank, word = rank+bit, word>>1
-				dst[at] = float32(rank & -bit)
-			}
+		lo, hi := max(run.Lo, kept.First), min(run.Hi, kept.First+len(gates))
+		if lo == run.Lo {
+			t.ranked = 0
 		}
-		t.keptBeforeBlock = rank
+		wavg.On(t.path).Ranks(&loop.Ranks{Weights: &gates[lo-kept.First], Len: hi - lo, Before: float32(t.ranked)})
+		t.ranked += kept.Count(lo, hi)
 	}
 }

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"math"
 	"sync"
 
 	"github.com/wavg/wavg/internal/engine/read"
@@ -19,7 +20,8 @@ type tile struct {
 	threads int         // that may share the parts of a long item
 
 	reader
-	runRoom    [loop.MaxOutputs]read.Run
+	found      buffer[read.Run] // the runs of the items from foundFrom on
+	foundFrom  int
 	tables     powerTables
 	momentRoom buffer[running.Moment]
 	powerRoom  buffer[running.Power]
@@ -27,13 +29,13 @@ type tile struct {
 
 // planes is the memory of those that loop.Fold describes.
 type planes struct {
-	sum, weight, squares, wholes, total, totalSquares loop.Plane[float64]
-	largest, least, seen                              loop.Plane[uint32]
-	peak, trough, check                               loop.Plane[float32]
+	sum, weight, squares, wholes, total, totalSquares, terms loop.Plane[float64]
+	largest, least, seen                                     loop.Plane[uint32]
+	peak, trough, check                                      loop.Plane[float32]
 
-	divisor, bessel, itemBessel loop.Plane[float64]
-	factor, anchor, bottom      loop.Plane[float32]
-	result, secondResult        loop.Plane[float32]
+	divisor, count, bessel, itemBessel loop.Plane[float64]
+	factor, anchor, bottom             loop.Plane[float32]
+	result, secondResult               loop.Plane[float32]
 }
 
 // A plan is all that it takes to read a tile.
@@ -55,6 +57,7 @@ var idleTiles = sync.Pool{New: func() any {
 	t := new(tile)
 	t.own = loop.Planes{
 		Sum: &t.sum, Weight: &t.weight, Squares: &t.squares, Wholes: &t.wholes, Total: &t.total, TotalSquares: &t.totalSquares,
+		Terms:   &t.terms,
 		Largest: &t.largest, Least: &t.least, Seen: &t.seen, Peak: &t.peak, Trough: &t.trough, Check: &t.check,
 	}
 	t.args.Result, t.args.SecondResult = &t.result, &t.secondResult
@@ -64,6 +67,7 @@ var idleTiles = sync.Pool{New: func() any {
 // start readies the tile for a job.
 func (t *tile) start(j *job, b *batch, threads int) {
 	t.job, t.b, t.threads = *j, *b, threads
+	t.found, t.foundFrom = t.found[:0], 0
 	t.args.Planes, t.args.Part = t.own, nil
 	t.layout = layoutOf(b, j.cost, j.Side != nil)
 	x, stride, ok := read.InPlace[float32](b)
@@ -126,13 +130,19 @@ func fit(room, size int) int {
 // take makes the tile as many of the items from item to end as it can hold, from one channel on. It reads them if they are one block.
 func (t *tile) take(item, end, channel int) {
 	t.item, t.channel, t.channels = item, channel, min(loop.MaxOutputs, t.b.Dim-channel)
-	t.items = t.itemsThatFit(min(end-item, fit(loop.MaxOutputs, t.b.Dim)))
-	t.args.Outputs, t.args.Rare = t.items*t.channels, false
-	t.makeRuns()
+	most, masked := max(1, min(end-item, fit(loop.MaxOutputs, t.b.Dim))), read.IsMasked(&t.b)
 	switch {
-	case t.layout == loop.SideBySide:
+	case t.layout == loop.SideBySide: // its rows keep their length, so all their masked positions are holes
+		t.takeWhole(min(most, mostSideBySide(t.b.Len)), masked)
 		t.readSideBySide()
-	case !t.isLong():
+		return
+	case masked || t.b.IsSplit():
+		runs := t.runsFrom(item, end)
+		t.takeRuns(runs[:min(most, len(runs))])
+	default:
+		t.takeWhole(max(1, min(most, fit(t.blockLen, t.b.Len))), false)
+	}
+	if !t.isLong() {
 		t.readItems()
 	}
 }
@@ -140,44 +150,35 @@ func (t *tile) take(item, end, channel int) {
 // isLong reports whether the tile is one item of several blocks.
 func (t *tile) isLong() bool { return t.items == 1 && t.end-t.first > t.blockLen }
 
-// itemsThatFit is how many items, from the tile's first on, make one block. It is at least 1.
-func (t *tile) itemsThatFit(most int) int {
-	switch {
-	case most <= 1:
-		return 1
-	case t.layout == loop.SideBySide:
-		return min(most, mostSideBySide(t.b.Len))
-	case !t.b.IsSplit():
-		return max(1, min(most, fit(t.blockLen, t.b.Len)))
-	}
-	// What is widened or masked is read from its first position to its last, so the gaps between its spans count too.
-	readsGaps := t.inPlace == nil || read.IsMasked(&t.b)
-	first, end := t.b.Span(t.item)
-	items, positions := 1, end-first
-	for ; items < most; items++ {
-		lo, hi := t.b.Span(t.item + items)
-		first, end, positions = min(first, lo), max(end, hi), positions+hi-lo
-		if positions > t.blockLen || readsGaps && end-first > t.blockLen {
-			break
-		}
-	}
-	return items
+func (t *tile) takeWhole(items int, holes bool) {
+	t.items, t.first, t.end, t.runs, t.holes = items, t.item*t.b.Len, (t.item+items)*t.b.Len, nil, holes
 }
 
-// makeRuns trims the padding off each item. Rows that lie side by side keep their length, so all their masked positions are holes.
-func (t *tile) makeRuns() {
-	masked := read.IsMasked(&t.b)
-	if t.layout == loop.SideBySide || !masked && !t.b.IsSplit() {
-		t.first, t.end, t.runs, t.holes = t.item*t.b.Len, (t.item+t.items)*t.b.Len, nil, masked
-		return
+// takeRuns takes as many as make one block, and at least one.
+func (t *tile) takeRuns(runs []read.Run) {
+	// What is widened or masked is read from its first position to its last, so the gaps between its runs count too.
+	reach := math.MaxInt
+	if t.inPlace == nil || read.IsMasked(&t.b) {
+		reach = t.blockLen
 	}
-	t.runs = t.runRoom[:t.items]
-	read.Runs(t.path, t.runs, &t.b, t.item)
-	first, end, holes := t.runs[0].Lo, t.runs[0].Hi, 0
-	for _, run := range t.runs {
-		first, end, holes = min(first, run.Lo), max(end, run.Hi), holes|(run.Hi-run.Lo-run.Kept)
+	items, first, end, positions, kept := 0, runs[0].Lo, runs[0].Hi, 0, 0
+	for _, run := range runs {
+		lo, hi, n := min(first, run.Lo), max(end, run.Hi), positions+run.Hi-run.Lo
+		if items > 0 && (n > t.blockLen || hi-lo > reach) {
+			break
+		}
+		items, first, end, positions, kept = items+1, lo, hi, n, kept+run.Kept
 	}
-	t.first, t.end, t.holes = first, end, holes != 0
+	t.items, t.first, t.end, t.runs, t.holes = items, first, end, runs[:items], kept < positions
+}
+
+// runsFrom gives those of an item and of some after it, before end. It finds many at a time, for the tiles to come.
+func (t *tile) runsFrom(item, end int) []read.Run {
+	if item >= t.foundFrom+len(t.found) {
+		t.foundFrom, t.found = item, t.found.room(min(end-item, loop.MaxOutputs))
+		read.Runs(t.path, t.found, &t.b, item)
+	}
+	return t.found[item-t.foundFrom:]
 }
 
 // bounds is the positions of the tile's i-th item that are folded.

@@ -21,6 +21,9 @@ func (t *tile) readSideBySide() {
 	k := &t.args.Block
 	k.X, k.Second, k.Weights = t.layOut(k.X, &t.transposed.x), t.layOut(k.Second, &t.transposed.second), t.layOut(k.Weights, &t.transposed.weights)
 	k.Len, k.Channels, k.Out, k.Stride, k.SideStride = t.b.Len, t.items, k.X, t.width(), t.width()
+	if t.isRanked() && t.holes {
+		wavg.On(t.path).Ranks(&loop.Ranks{Weights: k.Weights, Len: k.Len, Rows: t.items, Stride: k.Stride})
+	}
 }
 
 // width is an odd number of cache lines, which spreads the positions over the cache's sets.
