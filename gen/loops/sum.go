@@ -21,7 +21,7 @@ func defineSum(name string, form weightedSum) Loop {
 	return define[loop.WeightedSum](name, "adds up the weighted rows of each run, and divides.", func(b *simd.Builder) {
 		s := form
 		s.Builder = b
-		b.IfElse(b.IsNil("List"), func() { s.runs(rowsInOrder(b)) }, func() { s.runs(listedRows(b)) })
+		b.IfElse(b.IsNil("List"), func() { s.runs(rowsInOrder(b, s.stored)) }, func() { s.runs(listedRows(b)) })
 	})
 }
 
@@ -95,37 +95,45 @@ func (s weightedSum) load(row simd.Ptr, at skeleton.Slot) simd.Vec {
 	return s.stored.convert(row.At(at.Offset).Load())
 }
 
-// cover goes along the channels with the widest groups of slots that fit, from a power of two down, and tells body where each starts.
-// A type that is read in whole vectors has its odd channels first, and float32 has them last.
-func (s weightedSum) cover(widest int, body func(channel simd.Int, slots []skeleton.Slot)) {
-	lanes, channel, channels := s.Lanes(simd.F32), s.Int(0).Var(), func() simd.Int { return s.Arg("Channels") }
-	whole := func(vectors int) {
-		body(channel, wholeSlots(s.Builder, vectors))
-		channel.Step(vectors * lanes)
+// cover goes along the channels with the widest groups of slots that fit, from a power of two down. After each it calls advance
+// with their number. A type that is read in whole vectors has its odd channels first, and float32 has them last.
+func (s weightedSum) cover(widest int, advance func(channels simd.Int), body func(slots []skeleton.Slot)) {
+	lanes, left := s.Lanes(simd.F32), s.Arg("Channels").Var()
+	take := func(channels simd.Int, slots []skeleton.Slot) {
+		body(slots)
+		advance(channels)
+		left.Set(left.Sub(channels))
 	}
-	part := func(n simd.Int) { body(channel, []skeleton.Slot{{Part: s.Part(simd.F32, n, 0)}}) }
+	whole := func(vectors int) func() { return func() { take(s.Int(vectors*lanes), wholeSlots(s.Builder, vectors)) } }
+	part := func(n simd.Int) {
+		s.If(n.AtLeast(1), func() { take(n, []skeleton.Slot{{Part: s.Part(simd.F32, n, 0)}}) })
+	}
 	if s.stored.kind != simd.F32 {
-		odd := channels().And(s.Int(lanes - 1))
-		s.If(odd.AtLeast(1), func() {
-			part(odd)
-			channel.Set(odd)
-		})
+		part(left.And(s.Int(lanes - 1)))
 	}
-	s.While(channel.Less(channels().Plus(1-widest*lanes)), func() { whole(widest) })
+	s.While(left.AtLeast(widest*lanes), whole(widest))
 	var rest func(vectors int)
 	rest = func(vectors int) {
-		left := channels().Sub(channel)
 		switch {
 		case vectors > 0:
 			s.If(left.AtLeast(1), func() {
-				s.If(left.AtLeast(vectors*lanes), func() { whole(vectors) })
+				s.If(left.AtLeast(vectors*lanes), whole(vectors))
 				rest(vectors / 2)
 			})
 		case s.stored.kind == simd.F32:
-			s.If(left.AtLeast(1), func() { part(left) })
+			part(left)
 		}
 	}
 	rest(widest / 2)
+}
+
+// advancing moves some cursors on.
+func advancing(cursors ...simd.Ptr) func(n simd.Int) {
+	return func(n simd.Int) {
+		for _, p := range cursors {
+			p.Advance(n)
+		}
+	}
 }
 
 func storeAll(dst simd.Ptr, slots []skeleton.Slot, values []simd.Vec) {

@@ -30,8 +30,9 @@ func (s weightedSum) bags() {
 	rows := listedRows(s.Builder)
 	rows.number = func(place simd.Int) simd.Int { return place.Ptr(simd.U32).LoadInt() }
 	rows.toPrefetch = rows.number
-	s.cover(32/s.Lanes(simd.F32), func(channel simd.Int, slots []skeleton.Slot) {
-		at, dst, place := sumStrip{rows, slots, rows.origin(s.stored).Add(channel)}, s.Pointer("Dst").Add(channel).Var(), rows.next.Var()
+	column, results := rows.origin(s.stored).Var(), s.Cursor("Dst")
+	s.cover(32/s.Lanes(simd.F32), advancing(column, results), func(slots []skeleton.Slot) {
+		at, dst, place := sumStrip{rows, slots, column}, results.Var(), rows.next.Var()
 		bound, left, weights := s.Cursor("Bounds"), s.Arg("Count").Var(), s.Cursor("Weights")
 		s.DoWhile(func() {
 			length := bound.At(1).LoadInt().Sub(bound.LoadInt())

@@ -106,7 +106,9 @@ func (s weightedSum) laterRows(r sumRun, done, passes simd.Int) (rows []simd.Ptr
 
 // run goes along the channels a cache line at a time, and prefetches as much of some later rows.
 func (p *sumPass) run(later []simd.Ptr) {
-	add := func(channel simd.Int, slots []skeleton.Slot, weights [pieces]simd.Vec) {
+	channel := p.Int(0).Var()
+	advance := func(n simd.Int) { channel.Set(channel.Add(n)) }
+	add := func(slots []skeleton.Slot, weights [pieces]simd.Vec) {
 		for _, row := range later {
 			row.Indexed(channel).Prefetch()
 		}
@@ -124,10 +126,10 @@ func (p *sumPass) run(later []simd.Ptr) {
 		}
 	}
 	if !p.grouped {
-		p.cover(lineBytes/p.stored.size/p.Lanes(simd.F32), func(channel simd.Int, slots []skeleton.Slot) { add(channel, slots, p.weights) })
+		p.cover(lineBytes/p.stored.size/p.Lanes(simd.F32), advance, func(slots []skeleton.Slot) { add(slots, p.weights) })
 		return
 	}
-	channel, group := p.Int(0).Var(), p.Int(0).Var()
+	group := p.Int(0).Var()
 	p.DoWhile(func() {
 		var weights [pieces]simd.Vec
 		for i, scales := range p.scales {
@@ -136,7 +138,7 @@ func (p *sumPass) run(later []simd.Ptr) {
 		group.Step(1)
 		end := channel.Add(p.Arg("Group")).Min(p.Arg("Channels"))
 		p.DoWhile(func() {
-			add(channel, wholeSlots(p.Builder, loop.LeastGroup/p.Lanes(simd.F32)), weights)
+			add(wholeSlots(p.Builder, loop.LeastGroup/p.Lanes(simd.F32)), weights)
 			channel.Step(loop.LeastGroup)
 		}, channel.Less(end))
 	}, channel.Less(p.Arg("Channels")))

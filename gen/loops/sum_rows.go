@@ -8,6 +8,7 @@ import (
 const lineBytes = 4 * skeleton.LineFloats
 
 // sumRows finds the rows of a weighted sum. A place stands for a row: it is its number, or the address of its entry in List.
+// Rows in order are numbered by their bytes, which spares a multiplication, unless their numbers must find their scales too.
 type sumRows struct {
 	*simd.Builder
 	stride     simd.Int
@@ -17,9 +18,12 @@ type sumRows struct {
 	toPrefetch func(place simd.Int) simd.Int // the number at a place that may lie beyond the last
 }
 
-func rowsInOrder(b *simd.Builder) sumRows {
-	r := sumRows{Builder: b, stride: b.Arg("Stride"), next: b.Int(0).Var(), step: b.Int(1)}
-	r.startRun = func(run simd.Ptr) { r.next.Set(ofRun(run, "First").LoadInt()) }
+func rowsInOrder(b *simd.Builder, stored storedType) sumRows {
+	r := sumRows{Builder: b, stride: b.Int(1), next: b.Int(0).Var(), step: b.Arg("Stride")}
+	if stored == storedInt8 {
+		r.stride, r.step = r.step, r.stride
+	}
+	r.startRun = func(run simd.Ptr) { r.next.Set(r.distance(ofRun(run, "First").LoadInt())) }
 	r.number = func(place simd.Int) simd.Int { return place }
 	r.toPrefetch = r.number
 	return r
@@ -38,11 +42,13 @@ func listedRows(b *simd.Builder) sumRows {
 }
 
 // distance is that between places so many rows apart.
-func (r sumRows) distance(rows simd.Int) simd.Int {
-	if r.step == r.Int(1) {
-		return rows
+func (r sumRows) distance(rows simd.Int) simd.Int { return r.times(rows, r.step) }
+
+func (r sumRows) times(n, factor simd.Int) simd.Int {
+	if factor == r.Int(1) {
+		return n
 	}
-	return rows.Mul(r.step)
+	return n.Mul(factor)
 }
 
 // origin points to the first channel of row 0.
@@ -52,7 +58,7 @@ func (r sumRows) origin(stored storedType) simd.Ptr {
 
 // inRow moves a pointer from row 0 to the row of a given number.
 func (r sumRows) inRow(p simd.Ptr, stored storedType, number simd.Int) simd.Ptr {
-	return p.As(simd.U8).Add(number.Mul(r.stride)).As(stored.kind)
+	return p.As(simd.U8).Add(r.times(number, r.stride)).As(stored.kind)
 }
 
 // scale points to the first scale of a row of int8.

@@ -14,10 +14,10 @@ func (s weightedSum) inStrips(r sumRun) {
 		rows := s.Int(loop.SumBlock).Min(left)
 		left.Set(left.Sub(rows))
 		end := r.rows.next.Add(r.rows.distance(rows))
-		s.cover(max(8, 64/s.Lanes(simd.F32)), func(channel simd.Int, slots []skeleton.Slot) {
-			at := sumStrip{r.rows, slots, r.rows.origin(s.stored).Add(channel)}
+		column, dst := r.rows.origin(s.stored).Var(), r.results.Var() // in registers: a strip of few rows feels each load
+		s.cover(max(8, 64/s.Lanes(simd.F32)), advancing(column, dst), func(slots []skeleton.Slot) {
+			at := sumStrip{r.rows, slots, column}
 			sums := s.addRows(at, r.weights.Var, func(visit func(place simd.Int)) { s.walk(at, end, visit) })
-			dst := r.results.Add(channel)
 			s.If(resumes.AtLeast(1), func() {
 				for i, slot := range slots {
 					sums[i].Set(sums[i].Add(slot.Load(dst)))

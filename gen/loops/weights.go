@@ -31,7 +31,7 @@ func eachWeighedRun(b *simd.Builder, body func(r weighedRun)) {
 }
 
 // fill stores the weight of each value, and their total in float64. weigh is told which register of a Wide it has.
-func (r weighedRun) fill(b *simd.Builder, weigh func(register int, value simd.Vec) simd.Vec) {
+func (r weighedRun) fill(b *simd.Builder, weigh func(register int, value simd.Vec) simd.Vec) (total simd.Vec) {
 	totals := r.walk.Sums(b.F64(0))
 	r.walk.Along(1, []simd.Ptr{r.weights, r.values}, func(p []simd.Ptr, step skeleton.Step, _ int) {
 		for i, at := range step.Narrow {
@@ -42,7 +42,9 @@ func (r weighedRun) fill(b *simd.Builder, weigh func(register int, value simd.Ve
 			totals[2*i+1].Set(totals[2*i+1].Add(hi))
 		}
 	})
-	ofRun(r.run, "Total").StoreFirst(r.walk.Total(totals))
+	total = r.walk.Total(totals)
+	ofRun(r.run, "Total").StoreFirst(total)
+	return total
 }
 
 func copyWeights(b *simd.Builder) {
@@ -72,12 +74,13 @@ func softmaxWeights(b *simd.Builder) {
 		top.Set(top.ReduceLanes(b.Lanes(simd.F32), simd.Vec.Max))
 		wideTop, _ := top.Widen()
 		floor := top.Greater(b.F32(math.MaxFloat32)).Select(top, b.Field("Floor").Splat())
-		r.fill(b, func(_ int, score simd.Vec) simd.Vec {
+		total := r.fill(b, func(_ int, score simd.Vec) simd.Vec {
 			lo, hi := score.Widen()
 			exponent := simd.Narrow(lo.Sub(wideTop).Mul(rate), hi.Sub(wideTop).Mul(rate))
 			weight := vmath.Exp2(exponent.Max(b.F32(leastExponent)), b.F32(1))
 			weight = exponent.Less(b.F32(leastExponent)).Select(b.U32(1<<31).As(simd.F32), weight)
 			return score.Eq(top).Select(b.F32(1), score.LessEq(floor).Not().Keep(weight))
 		})
+		ofRun(r.run, "Gross").StoreFirst(simd.Narrow(total, total))
 	})
 }

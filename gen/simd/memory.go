@@ -26,6 +26,10 @@ func (p Ptr) At(n int) Ptr {
 
 // Add is a new pointer n elements on.
 func (p Ptr) Add(n Int) Ptr {
+	if n.isConstant() {
+		p.base = p.base.Plus(n.value * p.kind.size())
+		return p
+	}
 	p.base = p.base.scalar(map[int]op{1: "add", 2: "add2", 4: "add4", 8: "add8"}[p.kind.size()], n)
 	return p
 }

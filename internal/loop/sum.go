@@ -26,7 +26,7 @@ type SumRun struct {
 	SumDivisor
 
 	Total float64 // Σw
-	Gross float32 // Σ|w|, if the weights are given
+	Gross float32 // Σ|w|
 }
 
 // SumDivisor is what a sum is divided by.

@@ -19,7 +19,7 @@ func elements[W unsigned](m *Mask) []W { return unsafe.Slice((*W)(m.data), m.len
 func Layout(m Mask) (size int, significant uint64) {
 	size = int(m.form.size)
 	significant = ^uint64(0) >> (64 - 8*size)
-	if m.form.float {
+	if m.form.number.float {
 		significant >>= 1
 	}
 	return size, significant
@@ -127,7 +127,7 @@ func bytesOf[W unsigned](s []W) []byte {
 }
 
 // HasFloatFlags reports whether m keeps the positions at which a float is not 0.
-func HasFloatFlags(m Mask) bool { return m.form.float && m.form.kind == Nonzero }
+func HasFloatFlags(m Mask) bool { return m.form.number.float && m.form.kind == Nonzero }
 
 // NegativeOrNaN finds the first such flag from lo to hi, in a mask that has float flags. It gives hi if there is none.
 func NegativeOrNaN(m Mask, lo, hi int) (position int, flag float64) {

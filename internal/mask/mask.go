@@ -24,13 +24,15 @@ type Mask struct {
 	form form
 }
 
+// form has no more than four fields, or the compiler would keep each copy of a Mask in memory, which slows every small call.
 type form struct {
 	kind   Kind
 	size   uint8 // of a flag or a length, in bytes
-	float  bool
-	signed bool
+	number number
 	offset uint8 // of the first bit in its byte
 }
+
+type number struct{ float, signed bool }
 
 // A Kind is a way to say which positions count. The last three have one flag for each position.
 type Kind uint8
@@ -67,10 +69,12 @@ func view[M Element](s []M, kind Kind) Mask {
 	}
 	element := reflect.TypeFor[M]().Kind()
 	return Mask{unsafe.Pointer(unsafe.SliceData(s)), len(s), form{
-		kind:   kind,
-		size:   uint8(unsafe.Sizeof(s[0])),
-		float:  element == reflect.Float32 || element == reflect.Float64,
-		signed: reflect.Int <= element && element <= reflect.Int64,
+		kind: kind,
+		size: uint8(unsafe.Sizeof(s[0])),
+		number: number{
+			float:  element == reflect.Float32 || element == reflect.Float64,
+			signed: reflect.Int <= element && element <= reflect.Int64,
+		},
 	}}
 }
 
@@ -100,7 +104,7 @@ func Bytes(m Mask) []byte {
 
 // Integers are the lengths of a mask of lengths.
 func Integers(m Mask) integers.Slice {
-	return integers.Slice{Data: m.data, Len: m.len, Size: m.form.size, Signed: m.form.signed}
+	return integers.Slice{Data: m.data, Len: m.len, Size: m.form.size, Signed: m.form.number.signed}
 }
 
 // Length is the length that a mask of lengths gives an item.

@@ -2,6 +2,7 @@ package read
 
 import (
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -25,7 +26,9 @@ func RunOf[F view.Float](path isa.Path, b *view.Batch[F], item int) Run {
 }
 
 func runOfFlags(path isa.Path, m *mask.Mask, lo, hi int) Run {
-	if n := hi - lo; n <= 64 {
+	if n := hi - lo; n <= loop.FlagGroup { // too few to pay for a call of the loop
+		return mask.RunInWord(mask.Word(m, lo, n), lo)
+	} else if n <= 64 {
 		var word [1]uint64
 		scanFlags(path, word[:], m, lo, n)
 		return mask.RunInWord(word[0]&(1<<uint(n)-1), lo)

@@ -30,7 +30,7 @@ func (f *Formula) weigh(path isa.Path, room []float32, runs []loop.SumRun, posit
 		switch size := math.Abs(r.Total); {
 		case size >= lightest*float64(r.Len+1) && size <= heaviest && !weights.Cancels(r.Total, float64(r.Gross)):
 			r.SumDivisor = divisorOf(r.Total)
-		case size == 0 && r.Gross == 0: // no position has weight
+		case r.Gross == 0: // no position has weight
 			r.SumDivisor = divisorOf(1)
 		default:
 			r.SumDivisor = divisorOf(math.NaN())

@@ -35,7 +35,7 @@ func (w *worker) take(found []read.Run) int {
 		if r.Hi-r.Lo > w.segment || slots+r.Kept > most || together && (r.Lo < end || r.Hi-start > most) {
 			break
 		}
-		w.room[n] = loop.SumRun{First: r.Lo, Slot: int32(slots), Len: int32(r.Kept)}
+		w.room[n].First, w.room[n].Slot, w.room[n].Len = r.Lo, int32(slots), int32(r.Kept)
 		holes, gaps = holes || r.HasHoles(), gaps || r.Lo != end
 		n, slots, end = n+1, slots+r.Kept, r.Hi
 	}
@@ -69,6 +69,7 @@ func (w *worker) fold(dst []float32, stride, repeats int, partial []float64) (ra
 		w.list(&args)
 		args.Prefetch = w.prefetch
 	}
+	args.PiecesFrom = form.piecesFrom(w.b.Dim)
 	form.sum(w.path, &args, &w.b)
 	return args.Rare
 }

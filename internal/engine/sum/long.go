@@ -18,7 +18,7 @@ const leastPartSegments, mostParts = 16, 64
 // A partial is the unfinished sum of a strip.
 type partial struct {
 	sums         []float64 // with room for whole vectors
-	total, gross float64   // Σw, and Σ|w| of given weights
+	total, gross float64   // Σw and Σ|w|
 }
 
 func (p *partial) merge(other partial) {
@@ -125,7 +125,7 @@ func (w *worker) shareParts(whole *partial, run read.Run, partLen int, known wei
 func (w *worker) divide(dst []float32, p partial, kept int) (rare bool) {
 	args := loop.SumQuotient{Dst: dst, Partial: &p.sums[0], Reciprocal: 1 / p.total}
 	switch {
-	case p.total == 0 && p.gross == 0: // no position has weight
+	case p.gross == 0: // no position has weight
 		args.Reciprocal = 0
 	case w.Undivided:
 		args.Reciprocal = 1

@@ -136,8 +136,7 @@ var zeros [widestStrip]float32
 
 // sum calls the loop. The loops are called by name, since a table of functions would move their arguments to the heap.
 func (f form) sum(path isa.Path, args *loop.WeightedSum, b *batch) {
-	args.Zeros, args.PiecesFrom = &zeros, f.piecesFrom(b.Dim)
-	switch f {
+	switch args.Zeros = &zeros; f {
 	case ofFloat32, widened:
 		wavg.On(path).SumFloat32(args)
 	case ofFloat16:

@@ -1,10 +1,13 @@
 package sum
 
 import (
+	"unsafe"
+
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Go clears an array where it is declared, so a run no longer than this gets a shorter one for its weights.
@@ -19,22 +22,29 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 	if b.Count > 1 && (b.Count > mostRepeats(b.Len, b.Dim) || !f.repeats(b)) {
 		return false
 	}
-	form := formOf(b).forStrip(b.Dim)
-	if form == widened || f.writesOver(b, dst) {
-		return false
+	var args loop.WeightedSum
+	form := ofFloat32
+	if b.Source() == view.InData { // as formOf, aim and writesOver would find, but their calls are a tenth of a small job
+		if args.Data, args.Stride = unsafe.Pointer(&b.Data[0]), 4*b.Dim; &b.Data[0] == &dst[0] {
+			return false
+		}
+	} else {
+		if form = formOf(b).forStrip(b.Dim); form == widened || f.writesOver(b, dst) {
+			return false
+		}
+		form.aim(&args.SumRows, b, 0)
 	}
-	runs := [1]loop.SumRun{{Len: int32(b.Len)}}
+	var runs [1]loop.SumRun
 	r := &runs[0]
-	if read.IsMasked(b) {
+	if r.Len = int32(b.Len); read.IsMasked(b) {
 		kept := read.RunOf(path, b, 0)
 		if r.First, r.Len = kept.Lo, int32(kept.Kept); kept.HasHoles() {
 			return false
 		}
 	}
 
-	var args loop.WeightedSum
 	args.Runs, args.Repeats, args.Dst, args.DstStride, args.Channels = runs[:], b.Count-1, &dst[0], b.Dim, b.Dim
-	if form.aim(&args.SumRows, b, 0); isListed(b) {
+	if isListed(b) {
 		if args.List, args.ListStep = ownList(b, r.First); args.ListStep == 0 {
 			return false
 		}
@@ -51,7 +61,7 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 		f.weigh(path, room, runs[:], nil)
 		args.Weights = &room[0]
 	}
-	if int(r.Len) < form.piecesFrom(b.Dim) {
+	if args.PiecesFrom = form.piecesFrom(b.Dim); int(r.Len) < args.PiecesFrom {
 		form.sum(path, &args, b)
 	} else {
 		w := workers.Get().(*worker)

@@ -41,7 +41,7 @@ func Sum(path isa.Path, dst []float32, b *batch, given []float32) []float32 {
 	if isOneChannel(b) {
 		return pool.Sum(path, dst, b, given)
 	}
-	return Pool(path, dst, b, &Formula{Weights: weights.Of(given), Undivided: true})
+	return Pool(path, dst, b, (&Formula{Undivided: true}).by(given))
 }
 
 // Mean is kernels.WeightedMean on a SIMD path, or with nil weights kernels.Mean.
@@ -49,12 +49,12 @@ func Mean(path isa.Path, dst []float32, b *batch, given []float32) []float32 {
 	if isOneChannel(b) {
 		return pool.Mean(path, dst, b, given)
 	}
-	return Pool(path, dst, b, &Formula{Weights: weights.Of(given)})
+	return Pool(path, dst, b, new(Formula).by(given))
 }
 
 // MeanOf is kernels.MeanOf on a SIMD path, with the vectors as a batch.
 func MeanOf(path isa.Path, dst []float32, vectors *batch, given []float32, inPlace bool) []float32 {
-	return Pool(path, dst, vectors, &Formula{Weights: weights.Of(given), InPlace: inPlace})
+	return Pool(path, dst, vectors, (&Formula{InPlace: inPlace}).by(given))
 }
 
 // PositionMean is kernels.PositionMean on a SIMD path.
@@ -68,6 +68,14 @@ func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
 // SoftmaxPool is kernels.SoftmaxPool on a SIMD path.
 func SoftmaxPool(path isa.Path, dst []float32, b *batch, scores []float32, temperature float64) []float32 {
 	return Pool(path, dst, b, &Formula{Weights: source{Kind: weights.Scores, Values: scores, Temperature: temperature}})
+}
+
+// by gives f some weights, unless they are nil. It sets them in place, as copying a Source would add a tenth to a small call.
+func (f *Formula) by(given []float32) *Formula {
+	if given != nil {
+		f.Weights.Kind, f.Weights.Values = weights.Given, given
+	}
+	return f
 }
 
 // isOneChannel reports whether the values are a plain series. Package pool fills the lanes with its positions.

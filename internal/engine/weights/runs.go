@@ -19,18 +19,20 @@ type Long struct {
 // If a run has holes, positions lists the one in each slot. Otherwise it is nil.
 // Each run is a whole item if long is nil. Otherwise they are the next segments of one, and long is moved past them.
 func Fill(path isa.Path, dst []float32, s *Source[float32], runs []loop.SumRun, positions []int, long *Long) {
-	args := loop.RunWeights{Runs: runs, Values: unsafe.SliceData(s.Values), Weights: &dst[0]}
+	values := unsafe.SliceData(s.Values)
 	if positions != nil && s.Values != nil {
-		Gather(dst, s.Values, positions)
-		args.Values = nil
+		for slot, position := range positions {
+			dst[slot] = s.Values[position]
+		}
+		values = nil
 	}
 	switch s.Kind {
 	case Uniform:
 		for i := range runs {
-			runs[i].Total = float64(runs[i].Len)
+			runs[i].Total, runs[i].Gross = float64(runs[i].Len), float32(runs[i].Len)
 		}
 	case Given:
-		wavg.On(path).CopyWeights(&loop.CopyWeights{RunWeights: args})
+		copyOfRuns(path, &dst[0], values, runs, 0)
 	case Ranks:
 		for i := range runs {
 			rank(path, dst, runs[i:i+1], long)
@@ -40,15 +42,14 @@ func Fill(path isa.Path, dst []float32, s *Source[float32], runs []loop.SumRun, 
 		if long != nil {
 			top = long.Top
 		}
-		softmaxOfRuns(path, args, top, s.Temperature)
+		softmaxOfRuns(path, &dst[0], values, runs, top, s.Temperature)
 	}
 }
 
-// Gather copies the values at some positions to the start of dst.
-func Gather(dst, values []float32, positions []int) {
-	for i, position := range positions {
-		dst[i] = values[position]
-	}
+func copyOfRuns(path isa.Path, dst, values *float32, runs []loop.SumRun, offset float32) {
+	var args loop.CopyWeights
+	args.Runs, args.Values, args.Weights, args.Offset = runs, values, dst, offset
+	wavg.On(path).CopyWeights(&args)
 }
 
 // rank numbers the positions of one run.
@@ -56,10 +57,10 @@ func rank(path isa.Path, dst []float32, one []loop.SumRun, long *Long) {
 	n := int(one[0].Len)
 	copy(dst[one[0].Slot:], ranks[:n])
 	if long == nil {
-		one[0].Total = float64(n * (n + 1) / 2)
+		one[0].Total, one[0].Gross = float64(n*(n+1)/2), float32(n*(n+1)/2)
 		return
 	}
-	wavg.On(path).CopyWeights(&loop.CopyWeights{RunWeights: loop.RunWeights{Runs: one, Weights: &dst[0]}, Offset: float32(long.Kept)})
+	copyOfRuns(path, &dst[0], nil, one, float32(long.Kept))
 	long.Kept += n
 }
 

@@ -40,7 +40,7 @@ func Top(path isa.Path, scores []float32, earlier float32) float32 {
 func Softmax(path isa.Path, dst, scores []float32, top float32, temperature float64) (total float64) {
 	for lo := 0; lo < len(scores); lo += callScores {
 		run := [1]loop.SumRun{{Len: int32(min(len(scores)-lo, callScores))}}
-		softmaxOfRuns(path, loop.RunWeights{Runs: run[:], Values: &scores[lo], Weights: &dst[:len(scores)][lo]}, top, temperature)
+		softmaxOfRuns(path, &dst[:len(scores)][lo], &scores[lo], run[:], top, temperature)
 		total += run[0].Total
 	}
 	return total
@@ -57,8 +57,10 @@ func Shares(path isa.Path, dst []float32, stride int, scores []float32, temperat
 	}
 }
 
-func softmaxOfRuns(path isa.Path, runs loop.RunWeights, top float32, temperature float64) {
-	args := loop.SoftmaxWeights{RunWeights: runs, Rate: Rate(temperature), Top: top, Floor: float32(math.Inf(-1))}
+func softmaxOfRuns(path isa.Path, dst, scores *float32, runs []loop.SumRun, top float32, temperature float64) {
+	var args loop.SoftmaxWeights
+	args.Runs, args.Values, args.Weights = runs, scores, dst
+	args.Rate, args.Top, args.Floor = Rate(temperature), top, float32(math.Inf(-1))
 	if temperature == 0 {
 		args.Floor = -args.Floor
 	}
