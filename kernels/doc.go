@@ -1,5 +1,6 @@
 // Package kernels computes weighted averages of float32 with AVX2, AVX-512 or NEON, and in plain Go elsewhere.
-// For float64, package [github.com/wavg/wavg/generic] has the same functions, but for Shadow and the CPU controls.
+// For float64, package [github.com/wavg/wavg/kernels/f64] has the pooling and the series under the same names.
+// Package [github.com/wavg/wavg/generic] has nearly everything in plain Go, for both types.
 //
 //	tokens := kernels.Sequences(hidden, count, length, dim).Masked(kernels.MaskOf(attentionMask))
 //	vectors := kernels.Mean(nil, tokens) // count×dim
