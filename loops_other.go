@@ -746,7 +746,7 @@ func (path loops) SumsAndTotals64(args *loop.Fold64) {
 	}
 }
 
-// ScaledSums64 folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.
+// ScaledSums64 folds Up²·Down²·w·x into Sum, and x into Norm. It skips a weight of 0, and makes NaN of one that is not finite.
 //
 //go:noinline
 func (path loops) ScaledSums64(args *loop.Fold64) {
@@ -786,7 +786,7 @@ func (path loops) Quotients64(args *loop.Quotients64) {
 	}
 }
 
-// Precisions64 writes Scale/x to Out, or 1 where x is 0. The quotient does not underflow to 0.
+// Precisions64 writes Scale/x to Out, which does not underflow to 0. It takes 0/0 as 1, and a negative x as NaN.
 //
 //go:noinline
 func (path loops) Precisions64(args *loop.Fold64) {

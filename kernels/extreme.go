@@ -3,8 +3,8 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/engine/f64"
 	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 )
 
@@ -33,7 +33,7 @@ func Min(dst []float32, b Batch) []float32 {
 func First(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.First", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return f64.First(path, dst, viewOf(&b))
+		return read.First(path, dst, viewOf(&b))
 	}
 	return generic.First(dst, b)
 }
@@ -43,7 +43,7 @@ func First(dst []float32, b Batch) []float32 {
 func Last(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Last", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return f64.Last(path, dst, viewOf(&b))
+		return read.Last(path, dst, viewOf(&b))
 	}
 	return generic.Last(dst, b)
 }

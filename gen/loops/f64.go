@@ -36,17 +36,17 @@ var SumsAndTotals64 = define64("SumsAndTotals64", "is Sums64, and Totals64 of th
 })
 
 // Scaling the smaller factor up, or the larger one down, takes neither out of range unless their product is too.
-var ScaledSums64 = define64("ScaledSums64", "folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.", fold64{
-	Planes: planes64{loop.Sum}, Weights: anyWeights,
+var ScaledSums64 = define64("ScaledSums64", "folds Up²·Down²·w·x into Sum, and x into Norm. It skips a weight of 0, and makes NaN of one that is not finite.", fold64{
+	Planes: planes64{loop.Sum, loop.Norm}, Weights: anyWeights,
 	Terms: func(at position64) terms64 {
 		up, down := at.Number("Up"), at.Number("Down")
 		x := at.Counted(at.X, 0)
 		if !at.Weighted {
-			return terms64{{x.Mul(down).Mul(down)}}
+			return terms64{{x.Mul(down).Mul(down)}, {x, x}}
 		}
 		w := at.Weight.Add(at.Weight.Sub(at.Weight))
 		smaller := x.Abs().Less(w.Abs())
-		return terms64{{smaller.Select(x, w).Mul(up).Mul(up), smaller.Select(w, x).Mul(down).Mul(down)}}
+		return terms64{{smaller.Select(x, w).Mul(up).Mul(up), smaller.Select(w, x).Mul(down).Mul(down)}, {x, x}}
 	},
 })
 
@@ -74,12 +74,13 @@ var Quotients64 = define[loop.Quotients64]("Quotients64", "sets Results = Sums/T
 	})
 })
 
-var Precisions64 = define64("Precisions64", "writes Scale/x to Out, or 1 where x is 0. The quotient does not underflow to 0.", fold64{
+var Precisions64 = define64("Precisions64", "writes Scale/x to Out, which does not underflow to 0. It takes 0/0 as 1, and a negative x as NaN.", fold64{
 	Stores: true,
 	Terms: func(at position64) terms64 {
-		x, scale, zero := at.X, at.OfOutput("Scale"), at.X.Const(0)
+		x, scale, zero := at.X.Abs(), at.OfOutput("Scale"), at.X.Const(0)
 		least := scale.Greater(zero).And(x.Less(x.Const(math.Inf(1)))).Keep(x.Const(math.SmallestNonzeroFloat64))
-		at.Store(x.Eq(zero).Select(x.Const(1), scale.Div(x).Max(least)))
+		precision := x.Add(scale).Eq(zero).Select(x.Const(1), scale.Div(x).Max(least))
+		at.Store(at.X.Less(zero).Select(x.Const(math.NaN()), precision))
 		return nil
 	},
 })

@@ -4,6 +4,7 @@ import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	engine "github.com/wavg/wavg/internal/engine/f64"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 )
 
@@ -29,7 +30,7 @@ func Min(dst []float64, b Batch) []float64 {
 func First(dst []float64, b Batch) []float64 {
 	dst = check.Pooled("f64.First", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return engine.First(path, dst, viewOf(&b))
+		return read.First(path, dst, viewOf(&b))
 	}
 	return generic.First(dst, b)
 }
@@ -38,7 +39,7 @@ func First(dst []float64, b Batch) []float64 {
 func Last(dst []float64, b Batch) []float64 {
 	dst = check.Pooled("f64.Last", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return engine.Last(path, dst, viewOf(&b))
+		return read.Last(path, dst, viewOf(&b))
 	}
 	return generic.Last(dst, b)
 }

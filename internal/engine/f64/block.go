@@ -108,7 +108,11 @@ func (r *reader[F]) load(t *tile[F], index int, values bool) {
 	if values {
 		channels = t.width
 	}
-	r.x = r.source.Read(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
+	if t.hasHoles {
+		r.x = r.source.Read(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
+	} else {
+		r.x = r.source.ReadAll(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
+	}
 	r.path, r.values, r.width, r.oneChannel = t.path, rowsOf(r.x), t.width, t.batch.Dim == 1
 	r.args.Given, r.args.PerValue = &t.given, t.hasSidePerValue()
 	if r.args.PerValue {
@@ -126,7 +130,7 @@ func rowsOf(x read.Block[float64]) loop.Rows64 {
 // countBefore sets keptBefore for a block that starts at position lo, while the reader still holds the last one.
 func (r *reader[F]) countBefore(t *tile[F], index, lo int) {
 	switch {
-	case index == 0 || !t.runs[0].HasHoles():
+	case index == 0 || !t.hasHoles:
 		r.keptBefore = lo - t.lo
 	case index == r.index+1:
 		r.keptBefore += r.x.Len

@@ -1,14 +1,28 @@
 package f64
 
-import "math"
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/view"
+)
 
 func isFinite(x float64) bool { return x-x == 0 }
 
+// isWide reports whether F is float64.
+func isWide[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
+
+// exponentBias is what float64 adds to an exponent. Those of normal numbers are from 1 − exponentBias to exponentBias.
+const exponentBias = 1023
+
+func powerOfTwo(exponent int) float64 {
+	return math.Float64frombits(uint64(exponent+exponentBias) << 52)
+}
+
 // scaleTo is the power of two that brings a finite x to between 2^exponent and twice that, or as near as a normal number can.
 func scaleTo(x float64, exponent int) float64 {
-	const bias = 1023
-	own := int(math.Float64bits(x)>>52&0x7ff) - bias
-	return math.Float64frombits(uint64(min(max(exponent-own, 1-bias), bias)+bias) << 52)
+	own := int(math.Float64bits(x)>>52&0x7ff) - exponentBias
+	return powerOfTwo(min(max(exponent-own, 1-exponentBias), exponentBias))
 }
 
 // A scaled is value·2^exponent, which need not be within float64's range.
@@ -19,7 +33,7 @@ type scaled struct {
 
 // over is the quotient of two scaled numbers. One that only the rounding of sums has taken past the range is not made infinite.
 func (a scaled) over(b scaled) float64 {
-	if quotient := a.value / b.value; a.exponent == b.exponent && isFinite(quotient) {
+	if quotient := a.value / b.value; !isFinite(a.value) || a.exponent == b.exponent && isFinite(quotient) {
 		return quotient
 	}
 	above, aExponent := math.Frexp(a.value)

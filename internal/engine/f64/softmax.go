@@ -53,7 +53,7 @@ func (t *tile[F]) softmaxMean() {
 		peak := t.given.Centre[o]
 		if !isFinite(mean) && isFinite(peak) { // the sum has overflowed
 			if !folded {
-				t.given.Down, folded = math.Ldexp(1, -shrinkExponent), true
+				t.given.Down, folded = powerOfTwo(-shrinkExponent), true
 				t.fold(&softSums, unweighted)
 			}
 			t.results[o] = scaled{t.partial[loop.Sum][o], shrinkExponent}.over(scaled{value: t.partial[loop.Total][o]})

@@ -2,6 +2,7 @@ package f64
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
@@ -9,7 +10,7 @@ import (
 
 var (
 	sums          = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).Sums64(k.ofValues()) }}
-	scaledSums    = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).ScaledSums64(k.ofValues()) }}
+	scaledSums    = fold{planes: []loop.Reduction64{loop.Sum, loop.Norm}, run: func(k *block) { wavg.On(k.path).ScaledSums64(k.ofValues()) }}
 	sumsAndTotals = fold{planes: []loop.Reduction64{loop.Sum, loop.Total, loop.Gross}, run: func(k *block) {
 		if k.oneChannel || k.args.PerValue {
 			wavg.On(k.path).SumsAndTotals64(k.ofValues())
@@ -55,69 +56,80 @@ func (t *tile[F]) divide(w weighting) {
 	}
 }
 
-// divideAtScale is divide where a total is 0, a sum is not finite, or a small total magnifies what underflowed in its sum.
-// It takes the sums again in up to three ways, each for the outputs that still need it.
+// A rareSum is the best sum so far of an output whose quotient was in doubt.
+type rareSum struct {
+	scaled
+	output int
+}
+
+// isFaint reports whether a small total could magnify what has underflowed in a sum.
+func isFaint(sum, total float64) bool {
+	return math.Abs(total) < loop.SmallTotal64 && math.Abs(sum) < loop.SmallSum64
+}
+
+// divideAtScale mends the results where a total is 0, a number is not finite, or a sum is faint.
+// It takes the sums again in up to three ways, each only if an output still needs it.
 func (t *tile[F]) divideAtScale(w weighting) {
 	const half = 550 // of an exponent that brings any product of two float64 into range
-	var room [loop.Outputs64]scaled
-	best, totals, latest := room[:t.outputs()], &t.partial[loop.Total], &t.partial[loop.Sum]
-	for o := range best {
-		best[o].value = latest[o]
+	rare, totals, latest := t.rareRoom[:0], &t.partial[loop.Total], &t.partial[loop.Sum]
+	for o, total := range totals[:t.outputs()] {
+		if total == 0 {
+			t.results[o] = 0
+		} else if !isFinite(t.results[o]+total) || isFaint(latest[o], total) {
+			rare = append(rare, rareSum{scaled{value: latest[o]}, o})
+		}
 	}
-	again := func(up, down int, needs func(o int) bool) {
-		folded := false
-		for o := range best {
-			if totals[o] == 0 || !needs(o) {
-				continue
-			}
-			if !folded {
-				t.given.Up, t.given.Down, folded = math.Ldexp(1, up), math.Ldexp(1, -down), true
-				t.fold(&scaledSums, w)
-			}
-			if up == 0 || isFinite(latest[o]) { // terms that overflow on the way up were too large for underflow to matter
-				best[o] = scaled{latest[o], 2 * (down - up)}
+	again := func(up, down int, needs func(rareSum) bool) {
+		if !slices.ContainsFunc(rare, needs) {
+			return
+		}
+		t.given.Up, t.given.Down = powerOfTwo(up), powerOfTwo(-down)
+		t.fold(&scaledSums, w)
+		for i, sum := range rare {
+			if needs(sum) && (up == 0 || isFinite(latest[sum.output])) { // terms that overflow on the way up are not faint
+				rare[i].scaled = scaled{latest[sum.output], 2 * (down - up)}
 			}
 		}
 	}
-	notFinite := func(o int) bool { return !isFinite(best[o].value) }
+	notFinite := func(sum rareSum) bool { return !isFinite(sum.value) }
 	if t.formula.Temperature > 0 { // a weight that underflows must still pass on an infinity
 		t.given.Faint = math.SmallestNonzeroFloat64
 	}
-	if w != unweighted {
-		again(0, 0, notFinite) // without what has a weight of 0
+	again(0, 0, notFinite) // without what has a weight of 0
+	if isWide[F]() {       // products of float32 stay in range
+		again(0, half, func(sum rareSum) bool { return notFinite(sum) && !math.IsNaN(t.partial[loop.Norm][sum.output]) })
+		again(half, 0, func(sum rareSum) bool { return sum.exponent == 0 && isFaint(sum.value, totals[sum.output]) })
 	}
-	again(0, half, notFinite)
-	again(half, 0, func(o int) bool {
-		return best[o].exponent == 0 && math.Abs(best[o].value) < loop.SmallSum64 && math.Abs(totals[o]) < loop.SmallTotal64
-	})
-	for o, sum := range best {
-		switch total := totals[o]; {
-		case total == 0:
-			t.results[o] = 0
-		case math.IsInf(total, 0):
-			t.results[o] = sum.over(scaled{t.partial[loop.Rest][o/t.width], hugeTotalExponent})
-		default:
-			t.results[o] = sum.over(scaled{value: total})
+	for _, sum := range rare {
+		total := scaled{value: totals[sum.output]}
+		if math.IsInf(total.value, 0) && w == asGiven {
+			total = scaled{t.partial[loop.Rest][sum.output/t.width], hugeTotalExponent}
 		}
+		t.results[sum.output] = sum.over(total)
 	}
 }
 
 // inverseVarianceMean sets the results to Σσ⁻²·x/Σσ⁻², and the seconds to 1/Σσ⁻².
 func (t *tile[F]) inverseVarianceMean() {
-	scales, lowest := &t.given.Scale, &t.seconds
-	for o, variance := range t.findExtremes(&leastSide, lowest) {
-		if scales[o] = min(math.Abs(variance)*0x1p980, 1); variance < 0 { // then no total of weights overflows
-			scales[o] = math.NaN()
-		}
-	}
+	scales, totals := &t.given.Scale, t.partial[loop.Total][:t.outputs()]
+	fill(scales[:t.sideOutputs()], 1)
 	t.mean(precisions)
+	if slices.Contains(totals, math.Inf(1)) {
+		// The lowest variance gets a precision of 2⁹⁸⁰. If it is 0, that leaves no weight to the others.
+		step := len(totals) / t.sideOutputs()
+		for o, lowest := range t.findExtremes(&leastSide, scales) {
+			if scales[o] = 1; math.IsInf(totals[o*step], 1) {
+				scales[o] = math.Abs(lowest) * 0x1p980
+			}
+		}
+		t.mean(precisions)
+	}
 	if !t.hasSidePerValue() {
 		t.spread(scales)
-		t.spread(lowest)
 	}
-	for o, total := range t.partial[loop.Total][:t.outputs()] {
-		if variance := scales[o] / total; !(variance > lowest[o]) { // only rounding can take it higher
-			t.seconds[o] = variance
+	for o, total := range totals {
+		if t.seconds[o] = scales[o] / total; t.seconds[o] > math.MaxFloat64 && total > 0 {
+			t.seconds[o] = math.MaxFloat64 // it is at most the lowest variance
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package f64
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/wavg/wavg/internal/engine/read"
@@ -30,11 +31,13 @@ type tile[F view.Float] struct {
 	item, channel, width int
 	runs                 []read.Run // of its items
 	lo, hi               int        // the positions that the runs cover
+	hasHoles             bool
 	waiting              []read.Run // of the items that follow
 
-	reader  reader[F]
-	runRoom [loop.Outputs64]read.Run
-	weights [loop.Outputs64]running.Weights // of each item, times its WeightScale
+	reader   reader[F]
+	rareRoom [loop.Outputs64]rareSum
+	runRoom  [loop.Outputs64]read.Run
+	weights  [loop.Outputs64]running.Weights // of each item, times its WeightScale
 }
 
 // blockValues is the most values in a block.
@@ -60,7 +63,7 @@ func borrow[T any, F view.Float](pools *[2]sync.Pool) *T {
 }
 
 func poolFor[F view.Float](pools *[2]sync.Pool) *sync.Pool {
-	if _, wide := any(F(0)).(float64); wide {
+	if isWide[F]() {
 		return &pools[1]
 	}
 	return &pools[0]
@@ -112,6 +115,7 @@ func (t *tile[F]) takeItems() {
 		n, hi = fitting(t.waiting, t.blockLen)
 	}
 	t.lo, t.hi, t.runs, t.waiting = lo, hi, t.waiting[:n], t.waiting[n:]
+	t.hasHoles = read.IsMasked(&t.batch) && slices.ContainsFunc(t.runs, read.Run.HasHoles)
 }
 
 // fitting counts the runs that fit in one block with the first, and finds their end. They may overlap, and come in any order.

@@ -58,6 +58,13 @@ func positions[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, chann
 				dst[i] = x[from]
 			}
 		}
+	case source == view.InSlices && channels < 16:
+		first := b.FirstChannel() + channel
+		for i, vector := range b.Slices()[lo:][:len(dst)/channels] {
+			for c, x := range vector[first:][:channels] {
+				dst[i*channels+c] = x
+			}
+		}
 	case source > view.InTable || !path.SIMD() || channels > callValues/2 || !hasRowLoop(b):
 		oneByOne(path, dst, b, lo, channel, channels)
 	default:

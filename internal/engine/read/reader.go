@@ -39,6 +39,12 @@ func (r *Reader[T, F]) Read(path isa.Path, b *view.Batch[F], lo, hi, channel, ch
 	return r.block(path, &r.values, b, channel, channels)
 }
 
+// ReadAll is Read for a caller that skips the masked positions itself. They stay in the block, with arbitrary values.
+func (r *Reader[T, F]) ReadAll(path isa.Path, b *view.Batch[F], lo, hi, channel, channels int) Block[T] {
+	r.lo, r.hi, r.len = lo, hi, hi-lo
+	return r.block(path, &r.values, b, channel, channels)
+}
+
 // Beside gives the same positions as the last Read, from a slice that has dim values for each position of the batch,
 // such as its weights. The block is valid until the next Beside.
 func (r *Reader[T, F]) Beside(path isa.Path, values []F, dim, channel, channels int) Block[T] {
