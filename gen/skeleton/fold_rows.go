@@ -217,8 +217,12 @@ func (r rowFold) addWides(tallies []tally, wides int, n simd.Int) []tally {
 		vecs /= 2
 	}
 	tallies = slices.Clone(tallies)
-	for first := 0; first < vecs; first += r.ways(b) {
-		count := min(r.ways(b), vecs-first)
+	ways := r.ways(b)
+	if len(tallies) == 4 && len(r.Reductions) > 1 { // NEON's four Vecs for each reduction leave fewer registers for the terms
+		ways /= 2
+	}
+	for first := 0; first < vecs; first += ways {
+		count := min(ways, vecs-first)
 		terms, gates := make([][]Term, count), make([]gate, count)
 		b.Interleave(count, func(i int) {
 			offset := (first + i) * lanes
