@@ -50,7 +50,7 @@ func (k *kernel) agree(p *problem) (found errorsFound, err error) {
 	generic32 := func() (results, error) { return invoke(k.run32, &call[float32]{problem: p, memory: onHeap(p.seed)}) }
 	generic64 := func() (results, error) { return invoke(k.run64, &call[float64]{problem: p, memory: onHeap(p.seed)}) }
 
-	if !k.kernelsOnly && !k.hasFloat64 {
+	if !k.kernelsOnly && k.ofF64 == nil {
 		judge("package generic in float64", &found.widened, k.bound*widenedShare, generic64)
 	}
 	small := len(p.x) <= 1<<13 // a large call reaches package generic only through the generic path, on one thread

@@ -143,7 +143,7 @@ func invoke[F generic.Float](run func(*call[F]), c *call[F]) (out results, err e
 // call runs the function of package kernels or kernels/f64.
 func (k *kernel) call(p *problem, m *memory) (results, error) {
 	if k.precision == draw.Float64 {
-		return invoke(k.run64, &call[float64]{problem: p, memory: m, toKernels: k.ofF64 != nil, ofF64: k.ofF64})
+		return invoke(k.run64, &call[float64]{problem: p, memory: m, toKernels: true, ofF64: k.ofF64})
 	}
 	return invoke(k.run32, &call[float32]{problem: p, memory: m, toKernels: true})
 }

@@ -22,7 +22,7 @@ func TestTableIsComplete(t *testing.T) {
 	for folder, precision := range map[string]draw.Precision{"kernels": draw.Float32, "kernels/f64": draw.Float64} {
 		known := slices.Clone(notKernels)
 		for _, k := range table {
-			if k.precision == precision && (precision == draw.Float32 || k.ofF64 != nil) {
+			if k.precision == precision {
 				known = append(append(known, k.name), k.covers...)
 			}
 		}

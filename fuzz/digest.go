@@ -61,7 +61,7 @@ func (d digests) check(k *kernel, recorded map[string]string, turns int) error {
 		return nil
 	}
 	problems := d.problems(k)
-	if problems == nil || k.hasFloat64 && k.precision != 0 && k.ofF64 == nil {
+	if problems == nil {
 		return nil
 	}
 	for i, path := range simdPaths() {

@@ -26,7 +26,7 @@ func testDigests(t *testing.T, d digests, turns int) {
 		turns = 1
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
-		if *update && (k.precision == 0 || k.ofF64 != nil) {
+		if *update {
 			record(t, d, k, recorded)
 		}
 		if err := d.check(k, recorded, turns); err != nil {

@@ -21,10 +21,9 @@ type kernel struct {
 	totals      int           // how many of the last outputs are sums over the batch
 	evenItems   bool          // masked positions at an item's end move its state on, so a view must not cut them off
 	kernelsOnly bool          // package generic has no such function
-	hasFloat64  bool          // the table has the row a second time, for float64
+	ofF64       any           // its function in kernels/f64, if it has one
 
 	precision draw.Precision
-	ofF64     any // the function of kernels/f64
 
 	run32 func(*call[float32])
 	run64 func(*call[float64])
@@ -50,9 +49,8 @@ var table = func() (all []*kernel) {
 	for i, r := range rows[float32]() {
 		r.run32, r.run64 = r.run, wide[i].run
 		single, double := r.kernel, r.kernel
-		single.ofF64 = nil
 		double.precision, double.bound = draw.Float64, r.bound*oracle.Float64Share
-		if all = append(all, &single); r.hasFloat64 {
+		if all = append(all, &single); r.ofF64 != nil {
 			all = append(all, &double)
 		}
 	}
@@ -227,8 +225,8 @@ func (r row[F]) withTotals(n int) row[F]             { r.totals = n; return r }
 func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
 func (r row[F]) onEvenItems() row[F]                 { r.evenItems = true; return r }
 
-// inFloat64 gives the row its function in kernels/f64, which is held to a millionth of the bound.
-func (r row[F]) inFloat64(function any) row[F] { r.hasFloat64, r.ofF64 = true, function; return r }
+// inFloat64 gives the row its function in kernels/f64, which is held to a millionth of the bound. For methods, see eitherType.
+func (r row[F]) inFloat64(function any) row[F] { r.ofF64 = function; return r }
 
 // accumulating covers the methods that every accumulator has, and further names.
 func (r row[F]) accumulating(names ...string) row[F] {
