@@ -64,7 +64,7 @@ func totalWeight[F, W Float](it *item[F], weights []W) (total, scale float64) {
 	if cancels {
 		frac, exp = exactWeight(it, weights)
 	}
-	shift := min(-exp, 1000-weightsExponent(it, weights), 1000)
+	shift := min(-exp, 1000-weightsExponent(it, weights), 1023)
 	return math.Ldexp(frac, exp+shift), math.Ldexp(1, shift)
 }
 
