@@ -53,12 +53,13 @@ var DecayingDeviation = define[loop.Deviation]("DecayingDeviation", "writes the 
 	skeleton.EitherFloat(b, func(f skeleton.Float) {
 		skeleton.AlongTime(b, skeleton.Course{Float: f, ScanDim: 1, Runs: true, Strip: 2}, func(t *skeleton.Timeline) func() {
 			decay := t.PowersOf(t.Number("Decay"))
-			newSquares := func() sumOfSquares { return plainSquares(t, decay) }
-			if f.Is64 {
-				fade, decayError := t.PowersOf(t.Number("Fade")), decay.RelativeError()
-				newSquares = func() sumOfSquares { return scaledSquares(t, fade, decayError) }
+			return func() {
+				if f.Is64 {
+					decayingDeviation(t, decay, scaledSquares(t, decay))
+				} else {
+					decayingDeviation(t, decay, plainSquares(t, decay))
+				}
 			}
-			return func() { decayingDeviation(t, decay, newSquares()) }
 		})
 	})
 })
@@ -90,20 +91,46 @@ func plainSquares(t *skeleton.Timeline, decay *skeleton.DecayPowers) sumOfSquare
 	}}
 }
 
-// scaledSquares measures each step in a unit of its own: the power of two of the largest gap so far, faded as its root fades in the sum.
-// So no square overflows or underflows unless it is too small to count. A change of unit is one more factor in the step's decay.
-func scaledSquares(t *skeleton.Timeline, fade *skeleton.DecayPowers, decayError skeleton.Doubles) sumOfSquares {
-	const exponentBits, exponentsOfReciprocals = 0x7ff << 52, 2 * 1023 << 52
-	b, decay := t.B, t.Number("Decay")
-	unitOf := func(size simd.Vec) simd.Vec { return size.And(b.I64(exponentBits)).Max(b.F64(0x1p-1022)) }
-	inverseOf := func(unit simd.Vec) simd.Vec { return b.I64(exponentsOfReciprocals).Sub(unit.As(simd.I64)).As(simd.F64) }
-	sum, largest := t.Compensated(t.PerChannel(0), nil), t.PerChannel(0).Vars()
-	return sumOfSquares{append(sum.State(), largest), func(gap, gain, factor skeleton.Doubles) skeleton.Doubles {
-		before := largest.Apply(unitOf)
-		unit := t.Envelope(largest, fade, gap.Apply(simd.Vec.Abs)).Apply(unitOf)
-		inverse := unit.Apply(inverseOf)
-		change, scaled := t.Earlier(unit, before).Mul(inverse), gap.Mul(inverse)
-		locals, byLane := t.ScanVarying(decay.Mul(change).Mul(change), scaled.Mul(gain).Mul(scaled))
-		return sum.JoinVarying(locals[0], byLane, decayError).Mul(factor).Apply(simd.Vec.Sqrt).Mul(unit)
+// scaledSquares is for float64. It measures gaps in a power of two, which it changes when the sum is about to leave the range.
+func scaledSquares(t *skeleton.Timeline, decay *skeleton.DecayPowers) sumOfSquares {
+	sum, unit := t.Compensated(t.PerChannel(0), decay), t.PerChannel(1).Vars()
+	return sumOfSquares{append(sum.State(), unit), func(gap, gain, factor skeleton.Doubles) skeleton.Doubles {
+		before, scaled := sum.Copy(), gap.Mul(unit.Apply(inverseOfPower))
+		squares := sum.Next(scaled.Mul(gain).Mul(scaled))
+		root := squares.Mul(factor).Apply(simd.Vec.Sqrt).Mul(unit).Vars()
+		strays := outOfRange(squares, gap.Zip(before.Carry, simd.Vec.Or))
+		t.B.Rarely(skeleton.AnyOf(strays), func() {
+			// Each step is taken again in a unit of its own: that of the largest gap so far, faded as its root fades in the sum.
+			// Then no square overflows or underflows unless it is too small to count. A change of unit is one more factor in the step's decay.
+			largest := t.Envelope(before.Carry.Apply(simd.Vec.Sqrt).Mul(unit), t.PowersOf(t.Number("Fade")), gap.Apply(simd.Vec.Abs))
+			units := largest.Apply(powerBelow)
+			if !t.Scans() {
+				units = unit.Where(strays, units) // the other channels keep their bits
+			}
+			inverses := units.Apply(inverseOfPower)
+			change, scaled := t.Earlier(units, unit).Mul(inverses), gap.Mul(inverses)
+			locals, byLane := t.ScanVarying(t.Number("Decay").Mul(change).Mul(change), scaled.Mul(gain).Mul(scaled))
+			sum.Set(before)
+			root.Set(sum.JoinVarying(locals[0], byLane, nil).Mul(factor).Apply(simd.Vec.Sqrt).Mul(units))
+			unit.Set(t.Latest(units))
+		})
+		return root
 	}}
+}
+
+// outOfRange finds the sums of squares that are huge, and those that are tiny though they or their sources are not zero.
+func outOfRange(squares, sources skeleton.Doubles) []simd.Cond {
+	lanes := make([]simd.Cond, len(squares))
+	for i, s := range squares {
+		lanes[i] = s.Less(s.Const(0x1p-500)).And(s.Or(sources[i]).NotEq(s.Const(0))).Or(s.Greater(s.Const(0x1p500)))
+	}
+	return lanes
+}
+
+// powerBelow is the greatest power of two that is at most x, or the least normal one.
+func powerBelow(x simd.Vec) simd.Vec { return x.And(x.Const(math.Inf(1))).Max(x.Const(0x1p-1022)) }
+
+// inverseOfPower is 1/x for a power of two. The two exponents add up to twice their bias.
+func inverseOfPower(x simd.Vec) simd.Vec {
+	return x.Builder().I64(2 * 1023 << 52).Sub(x.As(simd.I64)).As(simd.F64)
 }

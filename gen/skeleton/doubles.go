@@ -78,6 +78,15 @@ func (x Doubles) Zero() []simd.Cond {
 	return c
 }
 
+// AnyOf tests whether one of some conditions holds in some lane.
+func AnyOf(conditions []simd.Cond) simd.Test {
+	either := conditions[0]
+	for _, c := range conditions[1:] {
+		either = either.Or(c)
+	}
+	return either.Any()
+}
+
 // A DoubleSlot is the place of one register of float64 lanes, in slices of 32-bit and of 64-bit elements.
 type DoubleSlot struct{ Narrow, Wide simd.Part }
 

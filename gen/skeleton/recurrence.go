@@ -45,6 +45,20 @@ func (r Recurrence) State() []Doubles {
 	return []Doubles{r.Carry, r.lost}
 }
 
+// Copy is the recurrence as it is now, in variables of its own.
+func (r Recurrence) Copy() Recurrence {
+	if r.Carry = r.Carry.Vars(); r.lost != nil {
+		r.lost = r.lost.Vars()
+	}
+	return r
+}
+
+// Set takes the recurrence back to a copy.
+func (r Recurrence) Set(to Recurrence) {
+	r.Carry.Set(to.Carry)
+	r.lost.Set(to.lost)
+}
+
 // PowersOf prepares a decay for all the recurrences that have it.
 func (t *Timeline) PowersOf(decay Doubles) *DecayPowers {
 	p := &DecayPowers{doubling: []Doubles{decay}, byLane: decay}
@@ -66,14 +80,6 @@ func (t *Timeline) PowersOf(decay Doubles) *DecayPowers {
 
 // whole is the decay over the steps that are taken at once.
 func (p *DecayPowers) whole() Doubles { return p.doubling[len(p.doubling)-1] }
-
-// RelativeError is that of the product of as many of the decay as there are steps taken at once, or nil if that is one.
-func (p *DecayPowers) RelativeError() Doubles {
-	if p.lost == nil {
-		return nil
-	}
-	return p.lost.Div(p.whole().Max(p.lost.constant(0x1p-1022)))
-}
 
 // Next takes the next steps' u and returns their y.
 func (r Recurrence) Next(u Doubles) Doubles { return r.Join(r.Scan(u)) }
@@ -182,7 +188,7 @@ func (t *Timeline) ScanVarying(decay Doubles, us ...Doubles) (locals []Doubles, 
 	return us, decay
 }
 
-// JoinVarying is Join for what ScanVarying gave. relativeError is that of the last step's byLane, or nil if it has none.
+// JoinVarying is Join for what ScanVarying gave. relativeError is that of the last step's byLane, or nil to leave that alone.
 func (r Recurrence) JoinVarying(local, byLane, relativeError Doubles) Doubles {
 	decay := r.t.Latest(byLane)
 	if relativeError == nil {
@@ -191,10 +197,8 @@ func (r Recurrence) JoinVarying(local, byLane, relativeError Doubles) Doubles {
 	return r.join(local, byLane, decay, decay.Mul(relativeError))
 }
 
-// Envelope solves y = max(fade·y, u), for u that is not negative. carry is y so far, and is moved on.
-func (t *Timeline) Envelope(carry Doubles, fade *DecayPowers, u Doubles) Doubles {
+// Envelope solves y = max(fade·y, u), for u that is not negative. before is y so far.
+func (t *Timeline) Envelope(before Doubles, fade *DecayPowers, u Doubles) Doubles {
 	local := t.scan(u, func(level int, earlier, u Doubles) Doubles { return u.Max(earlier.Mul(fade.doubling[level])) })
-	y := local.Max(carry.Mul(fade.byLane))
-	carry.Set(t.Latest(local).Max(carry.Mul(fade.whole())))
-	return y
+	return local.Max(before.Mul(fade.byLane))
 }

@@ -84,7 +84,7 @@ type Debiasing struct {
 type TimedEMA struct {
 	Tile
 	Average       *float64 // is read, and receives the last step's
-	Decays, Rates *float64 // for each step, and then 1 and 0 up to a multiple of ScanLanes
+	Decays, Rates *float64 // for each step, with room for Steps rounded up to ScanLanes; with Saved, that room holds 1 and 0
 }
 
 // Clocks is the argument of MoveClocks.

@@ -16,16 +16,19 @@ import (
 // A masked position repeats the one before it, so position lo must be kept.
 func Expand[T view.Float](path isa.Path, s []T, dim int, kept mask.Bitmap, lo, hi int) {
 	e := expansion[T]{s[:(hi-lo)*dim], dim, kept, lo, hi, kept.Count(lo, hi)}
-	if words := wordsIn[T](dim); words <= 4 && words != 3 {
+	if wordsIn[T](dim) <= loopWords {
 		// The loop takes the positions whose bits fill whole bytes.
 		firstByte := lo + (kept.First-lo)&7
 		e.byStretches(max(lo, hi-(hi-kept.First)&7))
 		for e.end > firstByte && e.hasHoles() {
-			e.byTable(path, max(firstByte, e.end-windowLen))
+			e.byLoop(path, max(firstByte, e.end-windowLen))
 		}
 	}
 	e.byStretches(lo)
 }
+
+// loopWords is the size of the largest position that is not worth a copy of its own.
+const loopWords = 2 * lineWords
 
 // An expansion goes from the last position to the first. Positions lo to end are still to do, and the first packed of s are their kept ones.
 type expansion[T view.Float] struct {
@@ -52,20 +55,20 @@ func (e *expansion[T]) byStretches(to int) {
 	}
 }
 
-// byTable goes back to a position by a loop that does not branch on the mask.
-func (e *expansion[T]) byTable(path isa.Path, to int) {
+// byLoop goes back to a position by a loop that does not branch on the mask.
+func (e *expansion[T]) byLoop(path isa.Path, to int) {
 	words := wordsIn[T](e.dim)
 	lastWord := func(positions int) unsafe.Pointer { return unsafe.Pointer(&as[float32](e.s)[positions*words-1]) }
 	wavg.On(path.Narrowed()).Expand(&loop.Expansion{
-		Packed: lastWord(e.packed), Spread: lastWord(e.end - e.lo), Moves: &moves()[words][0],
+		Packed: lastWord(e.packed), Spread: lastWord(e.end - e.lo), Moves: unsafe.SliceData(moves()[words]),
 		Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&e.kept.Words[0]), (e.end-e.kept.First)/8-1)), Bytes: (e.end - to) / 8, Words: words,
 	})
 	e.packed, e.end = e.packed-e.kept.Count(to, e.end), to
 }
 
 // moves is loop.Expansion.Moves for each size of position.
-var moves = sync.OnceValue(func() *[5][]loop.Move {
-	var tables [5][]loop.Move
+var moves = sync.OnceValue(func() *[loopWords + 1][]loop.Move {
+	var tables [loopWords + 1][]loop.Move
 	for _, words := range []int{1, 2, 4} {
 		for kept := range 256 {
 			for first := 8 - 8/words; first >= 0; first -= 8 / words {

@@ -66,7 +66,7 @@ func (e *exponential[F]) advance(p *panel[F]) {
 	switch {
 	case e.decay == 0:
 		e.copyValues(p)
-	case p.steps == 1 && p.runs == nil && p.channels == p.dim:
+	case p.span == 1 && p.rows > 1 && p.runs == nil && p.channels == p.dim:
 		weight = e.smoothOneStep(p)
 	default:
 		weight = e.smooth(p, p.item*p.dim+p.channel)

@@ -83,7 +83,7 @@ func (f startedRows[F]) smoothPanel(p panel[F]) {
 	var args loop.Holt
 	f.prepare(&args)
 	var flags []uint8
-	if p.isMasked() {
+	if p.masked {
 		buffer := flagPool.Get(tileSize/leastWidth + loop.KeepSlack)
 		defer flagPool.Put(buffer)
 		flags, args.Keep, args.KeepStride = buffer.Values, &buffer.Values[0], 1

@@ -36,7 +36,7 @@ func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
 		}
 		args.Series, args.Channels, args.Dim = part.series(0), part.rows*p.dim, part.rows*p.dim
 		args.Level, args.Trend, args.KeepChannels = &f.Level[part.item*p.dim], &f.Trend[part.item*p.dim], nil
-		if someWait || p.isMasked() {
+		if someWait || p.masked {
 			if part.spell(flags.Values, 0, part.rows); p.dim > 1 {
 				forEachChannel(flags.Values, flags.Values[:part.rows], p.dim)
 			}

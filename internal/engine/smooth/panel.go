@@ -27,6 +27,7 @@ type panel[F view.Float] struct {
 	item, position, channel int       // where it starts in its batch
 	span                    int       // the steps of an item, masked ones included
 	mask                    mask.Mask // of rows×span steps
+	masked                  bool      // the batch has a mask
 }
 
 func is64[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
@@ -39,8 +40,10 @@ func (p *panel[F]) takeRows(of *panel[F], first, count int) {
 	} else {
 		p.runs = of.runs[first:][:count]
 	}
-	p.rows, p.mask = count, mask.Items(of.mask, first, count, of.span)
-	p.item, p.position = of.item+first, of.position+first*of.span
+	p.rows, p.item, p.position = count, of.item+first, of.position+first*of.span
+	if p.masked {
+		p.mask = mask.Items(of.mask, first, count, of.span)
+	}
 }
 
 // takeRow makes p one row of another panel, without a run, and reports whether it has any steps.
@@ -94,8 +97,6 @@ func (p *panel[F]) copyValues() {
 	}
 }
 
-func (p *panel[F]) isMasked() bool { return read.IsMasked(&view.Batch[F]{Mask: p.mask}) }
-
 // kept makes, in some words, the bitmap of steps lo to hi, which are counted through the spans of the rows.
 func (p *panel[F]) kept(words []uint64, lo, hi int) mask.Bitmap {
 	return read.Kept(p.path, words, &view.Batch[F]{Len: p.span, Mask: p.mask}, lo, hi)
@@ -144,15 +145,30 @@ func (p *panel[F]) tileSteps() int {
 	return tileSize / min(max(p.dim, leastWidth), stripChannels) &^ (loop.ScanLanes - 1)
 }
 
+// tableTile is that of a loop that fills tables, which have one value for each step.
+func tableTile(saved *[loop.SavedPlanes]float64) loop.Tile {
+	return loop.Tile{Rows: 1, Channels: 1, Dim: 1, Saved: &saved[0]}
+}
+
+// stallsInPlace reports whether the values should be copied before a loop reads them. Where a step fills only a part of a register,
+// its load would wait for the store of the step before, whose register overlaps it.
+func (p *panel[F]) stallsInPlace() bool {
+	return 1 < p.dim && p.dim < loop.ScanLanes && p.steps > 1 && &p.dst[0] == &p.x[0]
+}
+
 // eachTile points t at each tile of a strip in turn, and tells call its first row and step. Rows share a tile only if they fit whole.
 // A tile has at most so many steps, which must be enough for any run.
 func (p *panel[F]) eachTile(t *loop.Tile, steps int, call func(row, step int)) {
 	t.Channels, t.RowStride, t.Dim, t.Runs = p.channels, p.rowStride, p.dim, unsafe.SliceData(p.runs)
-	if p.runs != nil || p.rows == 1 && p.steps <= steps {
+	if p.runs != nil || p.rows == 1 && p.steps <= steps && !p.stallsInPlace() {
 		t.Series, t.Rows, t.Steps = p.series(0), p.rows, p.steps
 		call(0, 0)
 		return
 	}
+	p.severalTiles(t, steps, call)
+}
+
+func (p *panel[F]) severalTiles(t *loop.Tile, steps int, call func(row, step int)) {
 	rows := 1
 	if p.steps > steps {
 		saved := scratch.Float64.Get(loop.SavedPlanes * p.channels)
@@ -162,10 +178,20 @@ func (p *panel[F]) eachTile(t *loop.Tile, steps int, call func(row, step int)) {
 		const rowCost = 16 // in elements
 		rows = max(1, tileSize/(p.steps*max(p.channels, leastWidth)+rowCost))
 	}
+	var copied []F
+	if p.stallsInPlace() {
+		room := scratch.Float64.Get(tileSize)
+		defer scratch.Float64.Put(room)
+		copied, rows = floats[F](room.Values), min(rows, max(1, tileSize/p.rowStride))
+	}
 	for row := 0; row < p.rows; row += rows {
 		for step := 0; step < p.steps; step += steps {
-			t.Series, t.Resume = p.series(row*p.rowStride+step*p.dim), step > 0
-			t.Rows, t.Steps = min(rows, p.rows-row), min(steps, p.steps-step)
+			at := row*p.rowStride + step*p.dim
+			t.Series, t.Resume = p.series(at), step > 0
+			if t.Rows, t.Steps = min(rows, p.rows-row), min(steps, p.steps-step); copied != nil {
+				copy(copied, p.x[at:][:(t.Rows-1)*p.rowStride+t.Steps*p.dim])
+				t.X = unsafe.Pointer(&copied[0])
+			}
 			call(row, step)
 		}
 	}

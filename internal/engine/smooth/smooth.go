@@ -67,7 +67,7 @@ func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task
 		x = j.dst
 	}
 	var p panel[F]
-	p.path, p.channels, p.dim, p.threads = j.path, b.Dim, b.Dim, task.Threads
+	p.path, p.channels, p.dim, p.threads, p.masked = j.path, b.Dim, b.Dim, task.Threads, read.IsMasked(b)
 	for p.item = task.Item; p.item < task.End; p.item += p.rows {
 		first, end := b.Span(p.item)
 		p.rows, p.steps = task.End-p.item, end-first
@@ -89,15 +89,15 @@ func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task
 		if j.weights != nil {
 			p.weights = j.weights[first:end]
 		}
-		if b.IsSplit() {
+		if p.masked && b.IsSplit() {
 			p.mask = mask.Items(b.Mask, first, end-first, 1)
-		} else {
+		} else if p.masked {
 			p.mask = mask.Items(b.Mask, p.item, p.rows, p.steps)
 		}
 		switch {
 		case j.wholePanels:
 			k.smoothPanel(p)
-		case p.isMasked():
+		case p.masked:
 			smoothKept(k, &p, j.averages)
 		default:
 			eachStrip(k, &p)

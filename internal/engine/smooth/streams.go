@@ -59,7 +59,7 @@ func forEachChannel[E any](dst, values []E, dim int) {
 type exponentialStreams[F view.Float] struct{ exponential[F] }
 
 func (e exponentialStreams[F]) smoothPanel(p panel[F]) {
-	if p.dim > 1 && !p.isMasked() && e.alike(&p, 0) == p.rows {
+	if p.dim > 1 && !p.masked && e.alike(&p, 0) == p.rows {
 		e.advance(&p) // which need not give each channel a weight
 		return
 	}

@@ -71,61 +71,69 @@ type timedRoom struct {
 
 var timedPool scratch.Pool[timedRoom]
 
+// timedCalls are the arguments of the loops, which all the rows of a strip share.
+type timedCalls struct {
+	decays    loop.Decays
+	debiasing loop.Debiasing
+	mean      loop.TimedEMA
+}
+
 func (e timed[F]) smoothPanel(p panel[F]) {
 	if e.weight == nil && p.span == 1 { // a first value is its own average, whatever its time
 		p.copyValues()
 		return
 	}
-	room := timedPool.Get(1)
-	defer timedPool.Put(room)
+	buffer := timedPool.Get(1)
+	defer timedPool.Put(buffer)
+	room, block := &buffer.Values[0], min(timedSteps, p.tileSteps())
+	var calls timedCalls
+	decays, rates := &room.decays[0], &room.rates[0]
+	calls.decays = loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: decays, Rates: rates, Scale: e.scale, Float64: is64[F]()}
+	calls.debiasing = loop.Debiasing{Tile: tableTile(&room.savedWeight), Decays: decays, Rates: rates}
+	calls.mean = loop.TimedEMA{Tile: loop.Tile{Rows: 1, Channels: p.channels, Dim: p.dim}, Decays: decays, Rates: rates}
+	if p.span > block {
+		calls.mean.Saved = &room.savedAverage[0]
+	}
 	var one panel[F]
 	for row := range p.rows {
 		if one.takeRow(&p, row) {
-			e.smoothRow(&one, &room.Values[0])
+			e.smoothRow(&one, room, &calls, block)
 		}
 	}
 }
 
-// noDecay and noRate are the shares of a step that changes nothing, for the lanes past a block's last one.
-var noDecay, noRate = [loop.ScanLanes]float64{1, 1, 1, 1, 1, 1, 1, 1}, [loop.ScanLanes]float64{}
+// noDecay fills the lanes past a block's last step, which must hand on the average as it is.
+var noDecay = [loop.ScanLanes]float64{1, 1, 1, 1, 1, 1, 1, 1}
 
 // smoothRow takes a strip of one row through its kept steps. Each strip works out the decays for itself.
-func (e *timed[F]) smoothRow(p *panel[F], room *timedRoom) {
+func (e *timed[F]) smoothRow(p *panel[F], room *timedRoom, calls *timedCalls, block int) {
 	average, weight, time, before := room.average[:p.channels], 0.0, int64(0), int64(0)
 	if e.weight != nil {
 		average, weight, time, before = e.average[p.item*p.dim+p.channel:][:p.channels], e.weight[p.item], e.time[p.item], e.steps[p.item]
 	}
 	clock := series.ClockOf(e.times, p.position, p.span, before)
-	decays := loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: &room.decays[0], Rates: &room.rates[0], Scale: e.scale, Float64: is64[F]()}
-	var debiasing loop.Debiasing
-	debiasing.Rows, debiasing.Channels, debiasing.Dim, debiasing.Saved = 1, 1, 1, &room.savedWeight[0]
-	debiasing.Decays, debiasing.Rates, debiasing.Weight, debiasing.EndWeight = decays.Decays, decays.Rates, weight, 1
-	var args loop.TimedEMA
-	args.Rows, args.Channels, args.Dim, args.Average, args.Decays, args.Rates = 1, p.channels, p.dim, &average[0], decays.Decays, decays.Rates
-	block := timedSteps
-	if p.dim > tileSize/timedSteps {
-		block = p.tileSteps()
-	}
-	if p.span > block {
-		args.Saved = &room.savedAverage[0]
-	}
+	decays, debiasing, args := &calls.decays, &calls.debiasing, &calls.mean
+	debiasing.Weight, debiasing.EndWeight, args.Average = weight, 1, &average[0]
 	for step, done := 0, 0; done < p.steps; step, done = step+block, done+decays.N {
 		if decays.N = p.keptTimes(room, clock, step, min(step+block, p.span)); decays.N == 0 {
 			continue
 		}
 		room.times[0], time = time, room.times[decays.N]
-		wavg.On(p.path).Decays(&decays)
-		*(*[loop.ScanLanes]float64)(room.decays[decays.N:]), *(*[loop.ScanLanes]float64)(room.rates[decays.N:]) = noDecay, noRate
+		wavg.On(p.path).Decays(decays)
+		if args.Saved != nil {
+			copy(room.decays[decays.N:], noDecay[:])
+			clear(room.rates[decays.N:][:loop.ScanLanes])
+		}
 		if done == 0 && weight == 0 {
 			clear(average)
 			room.decays[0], room.rates[0] = 0, 1
 		}
 		if e.debias {
 			debiasing.Steps, debiasing.Resume = decays.N, done > 0
-			wavg.On(p.path).DebiasDecays(&debiasing)
+			wavg.On(p.path).DebiasDecays(debiasing)
 		}
 		args.Series, args.Steps, args.Resume = p.series(done*p.dim), decays.N, done > 0
-		wavg.On(p.pathFor(1)).TimedMean(&args)
+		wavg.On(p.pathFor(1)).TimedMean(args)
 	}
 	if e.weight != nil && p.channel == 0 {
 		e.endWeight[p.item], e.endTime[p.item] = debiasing.EndWeight, time
