@@ -29,7 +29,7 @@ type ema struct {
 
 func (e ema) walk() {
 	b := e.B
-	e.x, e.dst, e.sum = e.Series("X"), e.Series("Dst"), e.Compensated(e.PerChannel(0), e.decay)
+	e.x, e.dst, e.sum = e.Series("X"), e.Series("Dst"), e.CompensatedIf("Slow", e.PerChannel(0), e.decay)
 	b.If(b.Arg("Origin").Eq(b.Int(int(loop.FromFirst))), func() { e.sum.Carry.Set(e.Shrunk(e.LoadChannels(e.x, e.Kind()))) })
 	b.If(b.Arg("Origin").Eq(b.Int(int(loop.FromAverage))), func() {
 		e.sum.Carry.Set(e.Shrunk(e.LoadChannels(e.State("Average"), simd.F64)).Mul(e.Number("Weight")))
@@ -66,7 +66,7 @@ func (e ema) plainSteps() {
 
 // debiasedSteps divides the average by the same average of ones, which is its weight. plainSteps can resume from it.
 func (e ema) debiasedSteps() {
-	weight := e.Compensated(e.Number("Weight"), e.decay)
+	weight := e.CompensatedIf("Slow", e.Number("Weight"), e.decay)
 	gain := weight.Scan(e.rate)
 	total := gain.Vars()
 	// Beside a tiny weight even a subnormal sum counts, so nothing is flushed.

@@ -66,7 +66,7 @@ var DecayingDeviation = define[loop.Deviation]("DecayingDeviation", "writes the 
 
 func decayingDeviation(t *skeleton.Timeline, decay *skeleton.DecayPowers, squares sumOfSquares) {
 	x, dst, weights, gains, factors := t.Series("X"), t.Series("Dst"), t.Table("Weights"), t.Table("Gains"), t.Table("Factors")
-	previous, gap := t.Shrunk(t.LoadChannels(x, t.Kind())).Vars(), t.Compensated(t.PerChannel(0), decay)
+	previous, gap := t.Shrunk(t.LoadChannels(x, t.Kind())).Vars(), t.CompensatedIf("Slow", t.PerChannel(0), decay)
 	t.Resumable(slices.Concat(gap.State(), squares.state), func() {
 		t.Steps(func(now skeleton.Moment) {
 			value := t.Shrunk(now.Load(x))
@@ -93,7 +93,7 @@ func plainSquares(t *skeleton.Timeline, decay *skeleton.DecayPowers) sumOfSquare
 
 // scaledSquares is for float64. It measures gaps in a power of two, which it changes when the sum is about to leave the range.
 func scaledSquares(t *skeleton.Timeline, decay *skeleton.DecayPowers) sumOfSquares {
-	sum, unit := t.Compensated(t.PerChannel(0), decay), t.PerChannel(1).Vars()
+	sum, unit := t.CompensatedIf("Slow", t.PerChannel(0), decay), t.PerChannel(1).Vars()
 	return sumOfSquares{append(sum.State(), unit), func(gap, gain, factor skeleton.Doubles) skeleton.Doubles {
 		before, scaled := sum.Copy(), gap.Mul(unit.Apply(inverseOfPower))
 		squares := sum.Next(scaled.Mul(gain).Mul(scaled))
@@ -108,7 +108,8 @@ func scaledSquares(t *skeleton.Timeline, decay *skeleton.DecayPowers) sumOfSquar
 				units = unit.Where(strays, units) // the other channels keep their bits
 			}
 			inverses := units.Apply(inverseOfPower)
-			change, scaled := t.Earlier(units, unit).Mul(inverses), gap.Mul(inverses)
+			oldUnit := unit.Where(before.Carry.Zero(), t.Constant(0)) // a sum of zero has no size to bound the change
+			change, scaled := t.Earlier(units, oldUnit).Mul(inverses), gap.Mul(inverses)
 			locals, byLane := t.ScanVarying(t.Number("Decay").Mul(change).Mul(change), scaled.Mul(gain).Mul(scaled))
 			sum.Set(before)
 			root.Set(sum.JoinVarying(locals[0], byLane, nil).Mul(factor).Apply(simd.Vec.Sqrt).Mul(units))

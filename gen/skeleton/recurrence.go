@@ -12,6 +12,7 @@ type Recurrence struct {
 	t     *Timeline
 	Carry Doubles // y so far, per channel
 	lost  Doubles // what rounding has taken from Carry; nil unless that is made up for
+	only  string  // unless empty, the bool argument without which it is not
 	decay *DecayPowers
 }
 
@@ -34,6 +35,13 @@ func (t *Timeline) Compensated(carry Doubles, decay *DecayPowers) Recurrence {
 	if t.Is64 {
 		r.lost = carry.Apply(func(v simd.Vec) simd.Vec { return v.Const(math.Copysign(0, -1)).Var() })
 	}
+	return r
+}
+
+// CompensatedIf is Compensated in the calls in which a bool argument is set.
+func (t *Timeline) CompensatedIf(arg string, carry Doubles, decay *DecayPowers) Recurrence {
+	r := t.Compensated(carry, decay)
+	r.only = arg
 	return r
 }
 
@@ -161,16 +169,24 @@ func (r Recurrence) join(local, byLane, decay, decayLost Doubles) Doubles {
 	latest := r.t.Latest(local)
 	next := r.Carry.MulAdd(decay, latest)
 	y := next
-	if r.lost != nil {
+	if r.t.Scans() {
+		y = r.Carry.MulAdd(byLane, local)
+	}
+	compensate := func() Doubles {
 		// An infinity leaves a NaN in lost, which must not replace it.
-		y = r.Carry.Add(r.lost.Apply(func(v simd.Vec) simd.Vec { return v.Eq(v).Keep(v) })).MulAdd(byLane, local)
+		y := r.Carry.Add(r.lost.Apply(func(v simd.Vec) simd.Vec { return v.Eq(v).Keep(v) })).MulAdd(byLane, local)
 		lost := latest.Sub(r.Carry.Zip3(decay, next, simd.Vec.NegMulAdd))
 		if decayLost != nil {
 			lost = r.Carry.MulAdd(decayLost, lost)
 		}
 		r.lost.Set(r.lost.MulAdd(decay, lost))
-	} else if r.t.Scans() {
-		y = r.Carry.MulAdd(byLane, local)
+		return y
+	}
+	if b := r.t.B; r.lost != nil && r.only != "" {
+		y = y.Vars()
+		b.Rarely(b.Arg(r.only).IsZero().Not(), func() { y.Set(compensate()) })
+	} else if r.lost != nil {
+		y = compensate()
 	}
 	r.Carry.Set(next)
 	return y

@@ -17,15 +17,20 @@ type EMA struct {
 	Origin  Origin
 
 	Decay, Rate       float64 // Decay⁸ is a normal number
+	Slow              bool    // IsSlow(Decay)
 	Debias            bool
 	Weight, EndWeight float64 // the weight behind the average, before and, with Debias, after
 }
+
+// IsSlow reports whether a decay remembers so many steps that their rounding errors could show in a float64.
+func IsSlow(decay float64) bool { return decay > 0.999 }
 
 // Deviation is the argument of DecayingDeviation.
 type Deviation struct {
 	Tile
 	DeviationTables
 	Decay float64
+	Slow  bool    // IsSlow(Decay)
 	Fade  float64 // at least √Decay, and Fade⁸ is a normal number
 }
 

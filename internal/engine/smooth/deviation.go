@@ -47,7 +47,7 @@ func (d deviation[F]) smoothPanel(p panel[F]) {
 	tables := loop.DeviationTables{Weights: &room.weights[0], Gains: &room.gains[0], Factors: &room.factors[0]}
 	shares := loop.DeviationShares{DeviationTables: tables, Decay: d.decay, Rate: 1 - d.decay, Correction: d.correction, Debias: d.debias}
 	shares.Tile = tableTile(&room.saved)
-	args := loop.Deviation{DeviationTables: tables, Decay: d.decay, Fade: max(math.Sqrt(d.decay), leastFade)}
+	args := loop.Deviation{DeviationTables: tables, Decay: d.decay, Slow: loop.IsSlow(d.decay), Fade: max(math.Sqrt(d.decay), leastFade)}
 	tabled := -1 // the first step in the tables
 	p.eachTile(&args.Tile, min(p.tileSteps(), shortRow), func(_, step int) {
 		if settled := float64(tabled)*shares.Rate > settledAfter; step != tabled && (step == 0 || !settled) {

@@ -128,7 +128,7 @@ func fullWeight[F view.Float]() float64 {
 func (e *exponential[F]) smooth(p *panel[F], firstAverage int) float64 {
 	var args loop.EMA
 	args.Decay, args.Rate = e.shares()
-	args.Origin, args.Weight = loop.FromZero, 1
+	args.Slow, args.Origin, args.Weight = loop.IsSlow(e.decay), loop.FromZero, 1
 	switch {
 	case e.weight != nil && e.weight[p.item] > 0:
 		args.Origin, args.Weight = loop.FromAverage, e.weight[p.item]

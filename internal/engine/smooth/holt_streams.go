@@ -16,7 +16,7 @@ type forecasterStreams[F view.Float] struct{ forecaster[F] }
 const seasonalLanes = 256
 
 func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
-	flags, season := flagPool.Get(streamLanes+2*loop.KeepSlack), scratch.Float64.Get(seasonalLanes)
+	flags, season := flagPool.Get(2*streamLanes+loop.KeepSlack), scratch.Float64.Get(seasonalLanes)
 	defer flagPool.Put(flags)
 	defer scratch.Float64.Put(season)
 	var args loop.Holt
@@ -37,10 +37,11 @@ func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
 		args.Series, args.Channels, args.Dim = part.series(0), part.rows*p.dim, part.rows*p.dim
 		args.Level, args.Trend, args.KeepChannels = &f.Level[part.item*p.dim], &f.Trend[part.item*p.dim], nil
 		if someWait || p.masked {
-			if part.spell(flags.Values, 0, part.rows); p.dim > 1 {
-				forEachChannel(flags.Values, flags.Values[:part.rows], p.dim)
+			part.spell(flags.Values, 0, part.rows)
+			if args.KeepChannels = &flags.Values[0]; p.dim > 1 {
+				forEachChannel(flags.Values[part.rows:], flags.Values[:part.rows], p.dim)
+				args.KeepChannels = &flags.Values[part.rows]
 			}
-			args.KeepChannels = &flags.Values[0]
 		}
 		terms := season.Values[:args.Period*part.rows]
 		for i := range terms {

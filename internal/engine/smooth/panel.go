@@ -69,6 +69,13 @@ func (p *panel[F]) strip(first, channels int) panel[F] {
 	return strip
 }
 
+func (p *panel[F]) startOf(row int) int {
+	if p.runs != nil {
+		return p.runs[row].Start
+	}
+	return row * p.rowStride
+}
+
 func (p *panel[F]) stepsOf(row int) int {
 	if p.runs != nil {
 		return p.runs[row].Steps

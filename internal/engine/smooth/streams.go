@@ -24,7 +24,7 @@ func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64,
 	defer flagPool.Put(flags)
 	var weights []float64 // for each element
 	if p.dim > 1 {
-		buffer := scratch.Float64.Get(rows * p.dim)
+		buffer := scratch.Float64.Get(rows*p.dim + loop.KeepSlack)
 		defer scratch.Float64.Put(buffer)
 		weights = buffer.Values
 	}
@@ -45,12 +45,12 @@ func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64,
 	}
 }
 
-// forEachChannel repeats each value dim times. dst may start at values.
+// forEachChannel repeats each value dim times. It writes eight at a time, for which dst has loop.KeepSlack entries to spare.
 func forEachChannel[E any](dst, values []E, dim int) {
-	for i := len(values) - 1; i >= 0; i-- {
-		channels, v := dst[i*dim:][:dim], values[i]
-		for c := range channels {
-			channels[c] = v
+	for i, v := range values {
+		for c := range (dim + 7) / 8 {
+			eight := dst[i*dim+8*c:][:8]
+			eight[0], eight[1], eight[2], eight[3], eight[4], eight[5], eight[6], eight[7] = v, v, v, v, v, v, v, v
 		}
 	}
 }
@@ -75,11 +75,16 @@ func (e exponentialStreams[F]) smoothPanel(p panel[F]) {
 type timedStreams[F view.Float] struct{ timed[F] }
 
 func (e timedStreams[F]) smoothPanel(p panel[F]) {
-	now, shares := timePool.Get(streamLanes), scratch.Float64.Get(2*streamLanes)
+	const room = streamLanes + loop.KeepSlack
+	now, shares := timePool.Get(room), scratch.Float64.Get(4*room)
 	defer timePool.Put(now)
 	defer scratch.Float64.Put(shares)
-	decays, rates := shares.Values[:streamLanes], shares.Values[streamLanes:]
+	decays, rates := shares.Values[:room], shares.Values[room:] // for each stream
 	args := loop.TimedStep{Decays: &decays[0], Rates: &rates[0], Debias: e.debias}
+	eachDecay, eachRate := shares.Values[2*room:], shares.Values[3*room:] // for each element
+	if p.dim > 1 {
+		args.Decays, args.Rates = &eachDecay[0], &eachRate[0]
+	}
 	p.eachStreamTile(&args.Streams, e.average, e.weight, func(row int, flags []uint8) {
 		n := len(flags)
 		latest, steps, times := e.time[p.item+row:][:n], e.steps[p.item+row:][:n], now.Values[:n]
@@ -87,14 +92,14 @@ func (e timedStreams[F]) smoothPanel(p panel[F]) {
 		case 0:
 			times = steps
 		case 1:
-			forEachChannel(times, e.times, n)
+			forEachChannel(now.Values, e.times, n)
 		default:
 			times = e.times[p.position+row:][:n]
 		}
 		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale, Float64: is64[F]()})
 		if p.dim > 1 {
-			forEachChannel(decays, decays[:n], p.dim)
-			forEachChannel(rates, rates[:n], p.dim)
+			forEachChannel(eachDecay, decays[:n], p.dim)
+			forEachChannel(eachRate, rates[:n], p.dim)
 		}
 		wavg.On(p.path).TimedStep(&args)
 		wavg.On(p.path).MoveClocks(&loop.Clocks{Now: &times[0], Time: &latest[0], Steps: &steps[0], Keep: &flags[0], N: n})

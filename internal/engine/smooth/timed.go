@@ -60,24 +60,23 @@ const timedSteps = 512
 
 // timedRoom holds a block of steps, and the state of a row between two blocks.
 type timedRoom struct {
-	words         [timedSteps/64 + 2]uint64
-	kept          [timedSteps]int
-	times         [1 + timedSteps]int64 // that of the step before the block, and those of its kept steps
+	words [timedSteps/64 + 2]uint64
+	kept  [timedSteps]int
+	ends  [timedSteps / 2]int // where each row of the block ends in times
+
+	// Each row of the block has the time of the step before it, and then those of its kept steps.
+	// Decay and rate i lead from time i to the next.
+	times         [1 + timedSteps]int64
 	decays, rates [timedSteps + loop.ScanLanes]float64
-	average       [stripChannels]float64 // of a row that has no stream
-	savedAverage  [loop.SavedPlanes * stripChannels]float64
-	savedWeight   [loop.SavedPlanes]float64
+
+	average      [stripChannels]float64 // of a row that has no stream
+	savedAverage [loop.SavedPlanes * stripChannels]float64
+	savedWeight  [loop.SavedPlanes]float64
 }
 
 var timedPool scratch.Pool[timedRoom]
 
-// timedCalls are the arguments of the loops, which all the rows of a strip share.
-type timedCalls struct {
-	decays    loop.Decays
-	debiasing loop.Debiasing
-	mean      loop.TimedEMA
-}
-
+// smoothPanel takes a strip in blocks, each some short rows or a part of a long one. Every strip works out the decays for itself.
 func (e timed[F]) smoothPanel(p panel[F]) {
 	if e.weight == nil && p.span == 1 { // a first value is its own average, whatever its time
 		p.copyValues()
@@ -85,76 +84,104 @@ func (e timed[F]) smoothPanel(p panel[F]) {
 	}
 	buffer := timedPool.Get(1)
 	defer timedPool.Put(buffer)
-	room, block := &buffer.Values[0], min(timedSteps, p.tileSteps())
-	var calls timedCalls
-	decays, rates := &room.decays[0], &room.rates[0]
-	calls.decays = loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: decays, Rates: rates, Scale: e.scale, Float64: is64[F]()}
-	calls.debiasing = loop.Debiasing{Tile: tableTile(&room.savedWeight), Decays: decays, Rates: rates}
-	calls.mean = loop.TimedEMA{Tile: loop.Tile{Rows: 1, Channels: p.channels, Dim: p.dim}, Decays: decays, Rates: rates}
-	if p.span > block {
-		calls.mean.Saved = &room.savedAverage[0]
+	room, steps := &buffer.Values[0], min(timedSteps, p.tileSteps())
+	w := timedWalk[F]{timed: e, p: p, room: room}
+	w.debiasing.Tile, w.mean.Tile = tableTile(&room.savedWeight), loop.Tile{Rows: 1, Channels: p.channels, Dim: p.dim}
+	if p.span > steps {
+		w.mean.Saved = &room.savedAverage[0]
 	}
-	var one panel[F]
-	for row := range p.rows {
-		if one.takeRow(&p, row) {
-			e.smoothRow(&one, room, &calls, block)
+	rows := max(1, steps/(p.span+1))
+	for first := 0; first < p.rows; first += rows {
+		end := min(first+rows, p.rows)
+		w.done = 0
+		for lo := 0; lo < p.span; lo += steps {
+			w.findDecays(first, end, lo, min(lo+steps, p.span))
+			for row, at := first, 0; row < end; row, at = row+1, room.ends[row-first] {
+				if n := room.ends[row-first] - at - 1; n > 0 {
+					w.smoothSteps(row, at, n)
+				}
+			}
 		}
 	}
 }
 
-// noDecay fills the lanes past a block's last step, which must hand on the average as it is.
-var noDecay = [loop.ScanLanes]float64{1, 1, 1, 1, 1, 1, 1, 1}
+// A timedWalk is the way of a strip through its blocks.
+type timedWalk[F view.Float] struct {
+	timed[F]
+	p         panel[F]
+	room      *timedRoom
+	debiasing loop.Debiasing
+	mean      loop.TimedEMA
 
-// smoothRow takes a strip of one row through its kept steps. Each strip works out the decays for itself.
-func (e *timed[F]) smoothRow(p *panel[F], room *timedRoom, calls *timedCalls, block int) {
-	average, weight, time, before := room.average[:p.channels], 0.0, int64(0), int64(0)
-	if e.weight != nil {
-		average, weight, time, before = e.average[p.item*p.dim+p.channel:][:p.channels], e.weight[p.item], e.time[p.item], e.steps[p.item]
-	}
-	clock := series.ClockOf(e.times, p.position, p.span, before)
-	decays, debiasing, args := &calls.decays, &calls.debiasing, &calls.mean
-	debiasing.Weight, debiasing.EndWeight, args.Average = weight, 1, &average[0]
-	for step, done := 0, 0; done < p.steps; step, done = step+block, done+decays.N {
-		if decays.N = p.keptTimes(room, clock, step, min(step+block, p.span)); decays.N == 0 {
-			continue
-		}
-		room.times[0], time = time, room.times[decays.N]
-		wavg.On(p.path).Decays(decays)
-		if args.Saved != nil {
-			copy(room.decays[decays.N:], noDecay[:])
-			clear(room.rates[decays.N:][:loop.ScanLanes])
-		}
-		if done == 0 && weight == 0 {
-			clear(average)
-			room.decays[0], room.rates[0] = 0, 1
-		}
-		if e.debias {
-			debiasing.Steps, debiasing.Resume = decays.N, done > 0
-			wavg.On(p.path).DebiasDecays(debiasing)
-		}
-		args.Series, args.Steps, args.Resume = p.series(done*p.dim), decays.N, done > 0
-		wavg.On(p.pathFor(1)).TimedMean(args)
-	}
-	if e.weight != nil && p.channel == 0 {
-		e.endWeight[p.item], e.endTime[p.item] = debiasing.EndWeight, time
-	}
+	done   int   // the kept steps of a long row in the blocks so far
+	latest int64 // the time of the last of those
 }
 
-// keptTimes gathers the times of the kept ones among steps lo to hi of a row's span, and counts them.
-func (p *panel[F]) keptTimes(room *timedRoom, clock series.Clock, lo, hi int) int {
-	times := room.times[1:]
-	if p.steps < p.span {
-		kept := p.kept(room.words[:], lo, hi).List(room.kept[:], lo, hi)
-		for i, step := range kept {
-			times[i] = clock.At(step)
+// findDecays fills the room for the kept ones among steps lo to hi of the spans of some rows.
+func (w *timedWalk[F]) findDecays(first, end, lo, hi int) {
+	p, room, n := &w.p, w.room, 0
+	var kept []int
+	if from, to := first*p.span+lo, (end-1)*p.span+hi; p.masked {
+		kept = p.kept(room.words[:], from, to).List(room.kept[:], from, to)
+	}
+	for row := first; row < end; row++ {
+		var before int64
+		if room.times[n] = w.latest; w.weight != nil {
+			if before = w.steps[p.item+row]; w.done == 0 {
+				room.times[n] = w.time[p.item+row]
+			}
 		}
-		return len(kept)
+		n++
+		clock, start := series.ClockOf(w.times, p.position+row*p.span, p.span, before), row*p.span
+		switch {
+		case p.masked:
+			for ; len(kept) > 0 && kept[0] < start+p.span; kept, n = kept[1:], n+1 {
+				room.times[n] = clock.At(kept[0] - start)
+			}
+		case clock.Times != nil:
+			n += copy(room.times[n:], clock.Times[lo:hi])
+		default:
+			for step := lo; step < hi; step, n = step+1, n+1 {
+				room.times[n] = clock.At(step)
+			}
+		}
+		room.ends[row-first] = n
 	}
-	if clock.Times != nil {
-		return copy(times, clock.Times[lo:hi])
+	wavg.On(p.path).Decays(&loop.Decays{
+		Now: &room.times[1], Before: &room.times[0], Decays: &room.decays[0], Rates: &room.rates[0], N: n - 1, Scale: w.scale, Float64: is64[F](),
+	})
+}
+
+// smoothSteps takes a row through its next n kept steps, whose decays start at an index of the room.
+func (w *timedWalk[F]) smoothSteps(row, at, n int) {
+	p, room, item := &w.p, w.room, w.p.item+row
+	average, weight, resume := room.average[:p.channels], 0.0, w.done > 0
+	if w.weight != nil {
+		average, weight = w.average[item*p.dim+p.channel:][:p.channels], w.weight[item]
 	}
-	for i := range times[:hi-lo] {
-		times[i] = clock.At(lo + i)
+	decays, rates := room.decays[at:], room.rates[at:]
+	if !resume && weight == 0 {
+		clear(average)
+		decays[0], rates[0] = 0, 1
 	}
-	return hi - lo
+	if w.mean.Saved != nil {
+		for i := n; i < n+loop.ScanLanes; i++ {
+			decays[i], rates[i] = 1, 0 // these lanes must hand on the average as it is
+		}
+	}
+	if d := &w.debiasing; w.debias {
+		d.Decays, d.Rates, d.Steps, d.Resume, d.Weight = &decays[0], &rates[0], n, resume, weight
+		wavg.On(p.path).DebiasDecays(d)
+	} else {
+		d.EndWeight = 1
+	}
+	m := &w.mean
+	m.Series, m.Steps, m.Resume, m.Average, m.Decays, m.Rates = p.series(p.startOf(row)+w.done*p.dim), n, resume, &average[0], &decays[0], &rates[0]
+	wavg.On(p.pathFor(1)).TimedMean(m)
+	if w.latest = room.times[at+n]; m.Saved != nil {
+		w.done += n
+	}
+	if w.weight != nil && p.channel == 0 {
+		w.endWeight[item], w.endTime[item] = w.debiasing.EndWeight, w.latest
+	}
 }
