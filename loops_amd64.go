@@ -2516,7 +2516,7 @@ func geMSlopesAVX2(args *loop.GeMSlopes)
 //go:noescape
 func geMSlopesAVX512(args *loop.GeMSlopes)
 
-// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
+// Expand moves the kept positions from Packed to their places in Spread. A masked one repeats the one before it.
 //
 //go:noinline
 func (path loops) Expand(args *loop.Expansion) {
@@ -2539,7 +2539,7 @@ func expandAVX512(args *loop.Expansion)
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func (path loops) GrowingMean(args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.GrowingMean) {
 	switch path.ID {
 	case isa.AVX2:
 		growingMeanAVX2(args)
@@ -2551,10 +2551,10 @@ func (path loops) GrowingMean(args *loop.RunningSums) {
 }
 
 //go:noescape
-func growingMeanAVX2(args *loop.RunningSums)
+func growingMeanAVX2(args *loop.GrowingMean)
 
 //go:noescape
-func growingMeanAVX512(args *loop.RunningSums)
+func growingMeanAVX512(args *loop.GrowingMean)
 
 // ShortWindow writes a moving average whose windows are all full.
 //

@@ -1891,7 +1891,7 @@ func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 //go:noescape
 func geMSlopesNEON(args *loop.GeMSlopes)
 
-// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
+// Expand moves the kept positions from Packed to their places in Spread. A masked one repeats the one before it.
 //
 //go:noinline
 func (path loops) Expand(args *loop.Expansion) {
@@ -1909,7 +1909,7 @@ func expandNEON(args *loop.Expansion)
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func (path loops) GrowingMean(args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.GrowingMean) {
 	switch path.ID {
 	case isa.NEON:
 		growingMeanNEON(args)
@@ -1919,7 +1919,7 @@ func (path loops) GrowingMean(args *loop.RunningSums) {
 }
 
 //go:noescape
-func growingMeanNEON(args *loop.RunningSums)
+func growingMeanNEON(args *loop.GrowingMean)
 
 // ShortWindow writes a moving average whose windows are all full.
 //

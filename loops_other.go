@@ -1266,7 +1266,7 @@ func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 	}
 }
 
-// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
+// Expand moves the kept positions from Packed to their places in Spread. A masked one repeats the one before it.
 //
 //go:noinline
 func (path loops) Expand(args *loop.Expansion) {
@@ -1279,7 +1279,7 @@ func (path loops) Expand(args *loop.Expansion) {
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func (path loops) GrowingMean(args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.GrowingMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

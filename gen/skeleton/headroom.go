@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/gen/simd"
 )
 
-// The loops of series compute in float64, which has range and digits to spare for float32 values. These make up for that with float64 values.
+// The loops of series compute in float64. For float32 values that leaves range to spare, and for float64 values these make some.
 
 // EitherFloat writes body for both types that a loop.Series can hold.
 func EitherFloat(b *simd.Builder, body func(f Float)) {

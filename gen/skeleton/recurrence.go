@@ -113,21 +113,18 @@ func (t *Timeline) scan(x Doubles, combine func(level int, earlier, x Doubles) D
 	return x
 }
 
-// withEarlier combines each register of a scan with the lanes that come n before it in the walk, or with neutral for those that there are not.
+// withEarlier combines each register of a scan with the lanes that come n before it, or with neutral for those that there are not.
 // A register that would meet nothing but neutral stays as it is.
 func (t *Timeline) withEarlier(x Doubles, n int, neutral simd.Vec, combine func(i int, earlier simd.Vec) simd.Vec) Doubles {
 	lanes := t.B.Lanes(simd.F64)
 	register := func(i int) simd.Vec {
-		if i < 0 || i >= t.Width {
+		if i < 0 {
 			return neutral
 		}
 		return x.at(i)
 	}
 	return t.Each(func(i, _ int) simd.Vec {
-		switch before, after := i-n/lanes, i+n/lanes; {
-		case t.Backward && after < t.Width:
-			return combine(i, register(after+1).Slide(register(after), lanes-n%lanes))
-		case !t.Backward && before >= 0:
+		if before := i - n/lanes; before >= 0 {
 			return combine(i, register(before).Slide(register(before-1), n%lanes))
 		}
 		return x.at(i)
@@ -140,9 +137,6 @@ func (t *Timeline) Latest(x Doubles) Doubles {
 		return x
 	}
 	edge, first := x.at(t.Width-1), t.B.Lanes(simd.F64)-t.scanned
-	if t.Backward {
-		edge, first = x[0], 0
-	}
 	return Doubles{edge.Shuffle(func(lane int) int { return first + lane%t.scanned })}
 }
 

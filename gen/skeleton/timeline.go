@@ -29,10 +29,9 @@ type Timeline struct {
 // A Course says how a loop walks its rows.
 type Course struct {
 	Float
-	ScanDim  int // up to so many channels are scanned
-	Strip    int // the registers of channels that go together; 0 means 4
-	Backward bool
-	Runs     bool // rows may have starts and lengths of their own
+	ScanDim int  // up to so many channels are scanned
+	Strip   int  // the registers of channels that go together; 0 means 4
+	Runs    bool // rows may have starts and lengths of their own
 }
 
 type timeCursor struct {
@@ -141,12 +140,6 @@ func (t *Timeline) Prefetch(step simd.Ptr) {
 
 // Follow makes a pointer that follows the walk through steps that are stride apart.
 func (t *Timeline) Follow(first simd.Ptr, stride simd.Int) simd.Ptr {
-	switch {
-	case t.Backward && t.scanned > 0:
-		first = first.Add(t.elements().And(t.B.Int(-loop.ScanLanes)))
-	case t.Backward:
-		first, stride = first.Add(t.steps().Plus(-1).Mul(stride)), stride.Times(-1)
-	}
 	c := timeCursor{at: first.Var(), stride: stride}
 	t.cursors = append(t.cursors, c)
 	return c.at
@@ -161,7 +154,7 @@ type Moment struct {
 // Steps runs body along the row, and moves the pointers that follow it. A walk may have it in each of several branches.
 func (t *Timeline) Steps(body func(now Moment)) { t.StepsInBulk(0, nil, body) }
 
-// StepsInBulk is Steps, except that a forward scan runs bulk for as long as times×ScanLanes elements are left.
+// StepsInBulk is Steps, except that a scan runs bulk for as long as times×ScanLanes elements are left.
 func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 	b, cursors := t.B, t.cursors
 	if t.scanned == 0 {
@@ -183,10 +176,6 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 			c.at.Step(n)
 		}
 	}
-	rest := func(n simd.Int) { b.If(n.AtLeast(1), func() { body(Moment{t, t.ragged}) }) }
-	if t.Backward {
-		rest(t.rest())
-	}
 	left := t.elements().Var()
 	if n := times * loop.ScanLanes; n > 0 {
 		b.While(left.AtLeast(n), func() {
@@ -196,16 +185,9 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 		})
 	}
 	b.While(left.AtLeast(loop.ScanLanes), func() {
-		if t.Backward {
-			move(-loop.ScanLanes)
-		}
 		body(Moment{t, nil})
-		if !t.Backward {
-			move(loop.ScanLanes)
-		}
+		move(loop.ScanLanes)
 		left.Step(-loop.ScanLanes)
 	})
-	if !t.Backward {
-		rest(left)
-	}
+	b.If(left.AtLeast(1), func() { body(Moment{t, t.ragged}) })
 }

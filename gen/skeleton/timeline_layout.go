@@ -42,7 +42,7 @@ func scanRows(b *simd.Builder, course Course, dim int, prepare Journey) {
 	})
 }
 
-// AcrossChannels writes a forward walk that never scans, for strips of some widths and then of single registers.
+// AcrossChannels writes a walk that never scans, for strips of some widths and then of single registers.
 // A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
 // AVX-512 has none, since the engine gives it no panel so narrow.
 func AcrossChannels(b *simd.Builder, f Float, widths []int, walk func(t *Timeline)) {
@@ -59,7 +59,7 @@ func AcrossChannels(b *simd.Builder, f Float, widths []int, walk func(t *Timelin
 	Timeline{Course: Course{Float: f}, B: b}.eachStrip(widths, walk)
 }
 
-// OneStrip is the forward walk of a single row that has exactly so many registers of channels, from the given one on.
+// OneStrip is the walk of a single row that has exactly so many registers of channels, from the given one on.
 func OneStrip(b *simd.Builder, channel simd.Int, width int) *Timeline {
 	return &Timeline{B: b, Width: width, Row: b.Int(0), Channel: channel, Dim: b.Arg("Dim")}
 }

@@ -30,29 +30,15 @@ func (m Moment) Load(p simd.Ptr) Doubles {
 	return m.Each(func(i, lane int) simd.Vec { return m.part(i).Load(m.Float, p.At(lane)) })
 }
 
-// Load64 reads the float64 of a moment, whatever the type of the values. In a scan it reads whole registers, for which p must have room.
-func (m Moment) Load64(p simd.Ptr) Doubles {
-	if m.lone {
-		return Doubles{p.Splat()}
-	}
-	return m.Each(func(_, lane int) simd.Vec { return m.channels().Load(p.At(lane)) })
+// loadWhole reads float64, whatever the type of the values. In a scan it reads whole registers, for which p must have room.
+func (t *Timeline) loadWhole(p simd.Ptr) Doubles {
+	return t.Each(func(_, lane int) simd.Vec { return t.channels().Load(p.At(lane)) })
 }
 
-// Store64 is the reverse of Load64.
-func (m Moment) Store64(p simd.Ptr, x Doubles) {
-	if m.lone {
-		p.StoreFirst(x[0])
-		return
-	}
-	for i, v := range x {
-		m.channels().Store(p.At(i*m.B.Lanes(simd.F64)), v)
-	}
-}
-
-// PerStep reads a float64 that each step has for all its channels. A scan must have one channel.
+// PerStep reads a float64 that each step has for all its channels. A scan must have one channel, and reads whole registers.
 func (m Moment) PerStep(p simd.Ptr) Doubles {
 	if m.scanned > 0 {
-		return m.Load64(p)
+		return m.loadWhole(p)
 	}
 	return Doubles{p.Splat()}
 }
@@ -115,19 +101,21 @@ func (t *Timeline) LoadChannels(p simd.Ptr, kind simd.Kind) Doubles {
 	case kind == simd.F32:
 		return Moment{t, t.ragged}.Load(p)
 	}
-	return Moment{Timeline: t}.Load64(p)
+	return t.loadWhole(p)
 }
 
 // StoreChannels writes one float64 for each channel.
 func (t *Timeline) StoreChannels(p simd.Ptr, x Doubles) {
-	if t.scanned > 0 {
+	if t.scanned > 0 || t.lone {
 		p.StoreFirst(x[0])
 		if t.scanned == 2 {
 			p.At(1).StoreFirst(x[0].Swap(1))
 		}
 		return
 	}
-	Moment{Timeline: t}.Store64(p, x)
+	for i, v := range x {
+		t.channels().Store(p.At(i*t.B.Lanes(simd.F64)), v)
+	}
 }
 
 // LastStep picks the channels of the row's last step out of what the walk last computed.
@@ -150,7 +138,7 @@ func (t *Timeline) LastStep(x Doubles) Doubles {
 	return Doubles{step}
 }
 
-// A Counter numbers the steps of a forward walk.
+// A Counter numbers the steps of a walk.
 type Counter struct {
 	Doubles
 	gain float64
