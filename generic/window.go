@@ -1,6 +1,8 @@
 package generic
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/scratch"
@@ -24,11 +26,8 @@ func WMA[F Float](dst []F, b Batch[F], window int) []F {
 func SMAStdDev[F Float](dst, stdDev []F, b Batch[F], window int, correction float64) []F {
 	dst = check.SMAStdDev("generic.SMAStdDev", dst, stdDev, b.checked(), window, correction)
 	// The deviations come first, since dst may be Data.
-	eachKeptSeries(stdDev, &b, nil, func(y []float64, s moving.Series) {
-		moving.Apply(&momentsPool, y, window,
-			func(i int) moving.Moments { return moving.MomentsOf(s.X[i]) },
-			func(m moving.Moments) float64 { return m.Deviation(correction) })
-		mendRare[F](y, s, moving.Statistic{Kind: moving.Deviation, Window: window, Correction: correction})
+	eachKeptSeries(stdDev, &b, nil, func(y []F, s moving.Series[F]) {
+		movingDeviations(y, s, moving.Statistic{Kind: moving.Deviation, Window: min(window, len(y)), Correction: correction})
 	})
 	movingAverage(dst, &b, window, false)
 	return dst
@@ -40,9 +39,15 @@ func WeightedSMA[F Float](dst []F, b Batch[F], weights []F, window int) []F {
 	if weights == nil {
 		return SMA(dst, b, window)
 	}
-	eachKeptSeries(dst, &b, weights, func(y []float64, s moving.Series) {
-		moving.Apply(&productsPool, y, window, func(i int) moving.Products { return moving.ProductsOf(s.X[i], s.Weights[i]) }, moving.Products.Mean)
-		mendRare[F](y, s, moving.Statistic{Kind: moving.WeightedMean, Window: window})
+	eachKeptSeries(dst, &b, weights, func(y []F, s moving.Series[F]) {
+		withTails(min(window, len(y)), 2, 0, func(tails, next []float64) {
+			if isWide[F]() && window > longestPlainSum {
+				slideWeightedMeans[F, inChains](y, s.X, s.Weights, tails, next)
+			} else {
+				slideWeightedMeans[F, plainly](y, s.X, s.Weights, tails, next)
+			}
+		})
+		mendRare(y, s, moving.Statistic{Kind: moving.WeightedMean, Window: window})
 	})
 	return dst
 }
@@ -63,57 +68,43 @@ func MovingMin[F Float](dst []F, b Batch[F], window int) []F {
 
 // movingLeast writes the step of each window for which sign·x is least.
 func movingLeast[F Float](dst []F, b *Batch[F], window int, sign float64) {
-	eachKeptSeries(dst, b, nil, func(y []float64, s moving.Series) {
-		moving.Apply(&leastPool, y, window,
-			func(i int) moving.Least { return moving.Least{Value: sign * s.X[i]} },
-			func(l moving.Least) float64 { return sign * l.Value })
+	eachKeptSeries(dst, b, nil, func(y []F, s moving.Series[F]) {
+		withTails(min(window, len(y)), 1, math.Inf(1), func(tails, next []float64) { slideLeast(y, s.X, tails, next, sign) })
 	})
 }
 
-var (
-	momentsPool  scratch.Pool[moving.Moments]
-	productsPool scratch.Pool[moving.Products]
-	leastPool    scratch.Pool[moving.Least]
-	stepPool     scratch.Pool[int]
-)
-
-// mendRare replaces the outputs that may have overflowed or underflowed on the way, as none of float32 can.
-func mendRare[F Float](y []float64, of moving.Series, s moving.Statistic) {
+// movingDeviations tries the ordinary loop, and replaces what that cannot vouch for.
+func movingDeviations[F Float](y []F, of moving.Series[F], s moving.Statistic) {
+	bound := 1e-5
 	if isWide[F]() {
-		s.Rare(of, func(step int, right float64) { y[step] = right })
+		bound = 1e-11
+	}
+	// Each of the additions that a term passes through costs the deviation at most so much of Σd².
+	const loss = 1.5 * 0x1p-53
+	reach, anyDoubted := bound/loss/float64(4+min(s.Window, moving.Chain)+s.Window/moving.Chain), false
+	withTails(s.Window, 2, 0, func(tails, next []float64) {
+		if s.Window > moving.Chain {
+			anyDoubted = slideDeviations[F, inChains](y, of.X, tails, next, s.Correction, reach)
+		} else {
+			anyDoubted = slideDeviations[F, plainly](y, of.X, tails, next, s.Correction, reach)
+		}
+	})
+	if mendRare(y, of, s); !anyDoubted {
+		return
+	}
+	right := scratch.Float64.Get(len(y))
+	defer scratch.Float64.Put(right)
+	of.Apply(s, right.Values)
+	for i := range y {
+		if y[i] == doubted {
+			y[i] = F(right.Values[i])
+		}
 	}
 }
 
-// eachKeptSeries asks formula for the outputs y of the kept steps of each channel of each item. A masked step repeats the output before it.
-func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(y []float64, s moving.Series)) {
-	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
-		steps, room := stepPool.Get(s.steps), scratch.Float64.Get(3*s.steps)
-		defer stepPool.Put(steps)
-		defer scratch.Float64.Put(room)
-		kept := steps.Values[:0]
-		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
-			for step := lo; step < hi; step++ {
-				kept = append(kept, step)
-			}
-		}
-		y, series := room.Values[:len(kept)], moving.Series{X: room.Values[s.steps:][:len(kept)]}
-		if weights != nil {
-			series.Weights = room.Values[2*s.steps:][:len(kept)]
-			for i, step := range kept {
-				series.Weights[i] = float64(weights[s.first+step])
-			}
-		}
-		for c := range s.dim {
-			for i, step := range kept {
-				series.X[i] = float64(s.x[step*s.dim+c])
-			}
-			formula(y, series)
-			for i, step := range kept {
-				s.dst[step*s.dim+c] = F(y[i])
-			}
-		}
-		// Only now are the outputs there for the masked steps to repeat.
-		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
-		}
-	})
+// mendRare replaces the outputs that may have overflowed or underflowed on the way, as none of float32 can.
+func mendRare[F Float](y []F, of moving.Series[F], s moving.Statistic) {
+	if isWide[F]() {
+		of.Rare(s, func(step int, right float64) { y[step] = F(right) })
+	}
 }

@@ -167,10 +167,23 @@ func TestWindowsKeepTheirBoundsOnHardSeries(t *testing.T) {
 func TestLongWindowsKeepTheirBounds(t *testing.T) {
 	const window = 300 * moving.Chain
 	x := slices.Repeat([]float64{0.1}, 2*window)
-	x[window] = 0.7
+	x[window] = 0.7 // where a block starts, and so its origin
 	for _, s := range windowStatistics[:4] {
 		s.requireBound(t, true, x, x, windowLayouts[:1], window, []int{window + 1, len(x) - 1})
 	}
+}
+
+func TestWindowsOfMinusZeroKeepItsSign(t *testing.T) {
+	x, weights := slices.Repeat([]float64{math.Copysign(0, -1)}, 700), make([]float64, 700)
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		for _, s := range windowStatistics[:2] {
+			for turn, window := range []int{3, 100, 300, 3, 100, 300} {
+				if y := s.run(turn < 3, x, weights, windowLayouts[0], window); slices.ContainsFunc(y, func(v float64) bool { return v != 0 || !math.Signbit(v) }) {
+					t.Errorf("%s, float64 %v, window %d gives %v", s.name, turn < 3, window, y)
+				}
+			}
+		}
+	})
 }
 
 func TestBadTickChangesNoBitOutsideItsWindows(t *testing.T) {

@@ -4,8 +4,6 @@
 // Tails and heads are partials that merge. Nothing is ever subtracted, and so a value that has left the window leaves no trace.
 package moving
 
-import "github.com/wavg/wavg/internal/scratch"
-
 // A Kind is what is computed of each window.
 type Kind uint8
 
@@ -29,19 +27,6 @@ type Statistic struct {
 type Partial[P any] interface {
 	// Merge adds the steps that follow.
 	Merge(newer P) P
-}
-
-// Apply sets each y to the result of its window, given the partial of each step. It asks for all the steps before it writes.
-func Apply[P Partial[P]](pool *scratch.Pool[P], y []float64, window int, step func(i int) P, result func(P) float64) {
-	room := pool.Get(len(y))
-	defer pool.Put(room)
-	for i := range room.Values {
-		room.Values[i] = step(i)
-	}
-	Slide(room.Values, window)
-	for i, p := range room.Values {
-		y[i] = result(p)
-	}
 }
 
 // Slide replaces each partial by the merge of the last window ones, or of as many as there are.

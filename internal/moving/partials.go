@@ -12,8 +12,8 @@ type Sums struct {
 	Level      float64 // the value of the steps if they are all equal, and otherwise 0
 }
 
-// SumsOf is the partial of one step.
-func SumsOf(x float64) Sums { return Sums{1, x, x, x} }
+// sumsOf is the partial of one step.
+func sumsOf(x float64) Sums { return Sums{1, x, x, x} }
 
 func (a Sums) Merge(b Sums) Sums {
 	if a.Level != b.Level {
@@ -22,8 +22,8 @@ func (a Sums) Merge(b Sums) Sums {
 	return Sums{a.Count + b.Count, a.Sum + b.Sum, a.Ramp + (b.Ramp + float64(a.Count*b.Sum)), a.Level}
 }
 
-// Mean gives equal steps their value exactly.
-func (a Sums) Mean(rising bool) float64 {
+// mean gives equal steps their value exactly.
+func (a Sums) mean(rising bool) float64 {
 	switch {
 	case a.Level != 0:
 		return a.Level
@@ -35,14 +35,6 @@ func (a Sums) Mean(rising bool) float64 {
 
 // Products is the partial of WeightedMean.
 type Products struct{ Sum, Weight float64 }
-
-// ProductsOf is the partial of one step. At weight 0 its value does not count, whatever it is.
-func ProductsOf(x, weight float64) Products {
-	if weight == 0 {
-		return Products{}
-	}
-	return Products{x * weight, weight}
-}
 
 func (a Products) Merge(b Products) Products { return Products{a.Sum + b.Sum, a.Weight + b.Weight} }
 
@@ -60,8 +52,8 @@ type Moments struct {
 	Sum, Squares  float64 // of x − Origin
 }
 
-// MomentsOf is the partial of one step. A value that is not finite makes its sums NaN.
-func MomentsOf(x float64) Moments { return Moments{1, x, x - x, x - x} }
+// momentsOf is the partial of one step. A value that is not finite makes its sums NaN.
+func momentsOf(x float64) Moments { return Moments{1, x, x - x, x - x} }
 
 func (a Moments) Merge(b Moments) Moments {
 	count := a.Count + b.Count
@@ -79,8 +71,8 @@ func (a Moments) about(origin float64) Moments {
 	return Moments{a.Count, origin, sum, a.Squares + float64(shift*(a.Sum+sum))}
 }
 
-// Deviation is NaN if the correction leaves no positive divisor.
-func (a Moments) Deviation(correction float64) float64 {
+// deviation is NaN if the correction leaves no positive divisor.
+func (a Moments) deviation(correction float64) float64 {
 	if a.Count <= correction {
 		return math.NaN()
 	}

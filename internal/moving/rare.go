@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Squares, products and sums of values within these magnitudes neither overflow nor underflow. Every float32 lies within.
@@ -21,52 +22,76 @@ func (s Statistic) Range() (least, most float64) {
 }
 
 // A Series is the kept steps of one channel. Weights is nil except for WeightedMean.
-type Series struct{ X, Weights []float64 }
+type Series[F view.Float] struct{ X, Weights []F }
 
 // Rare calls write with each output whose window has a finite value or weight outside the Range, and with no other.
-// It is right for any input. It reads all of the series before it calls write.
-func (s Statistic) Rare(of Series, write func(step int, y float64)) {
+func (of Series[F]) Rare(s Statistic, write func(step int, y float64)) {
 	least, most := s.Range()
-	outside := func(x float64) bool { x = math.Abs(x); return 0 < x && x < least || most < x && x <= math.MaxFloat64 }
-	spoils := func(step int) bool {
-		if of.Weights == nil {
-			return outside(of.X[step])
-		}
-		return of.Weights[step] != 0 && (outside(of.X[step]) || outside(of.Weights[step]))
-	}
-	first := 0
-	for first < len(of.X) && !spoils(first) {
-		first++
+	first := firstOutside(of.X, least, most)
+	if of.Weights != nil {
+		first = firstOutside(of.Weights[:first], least, most)
 	}
 	if first == len(of.X) {
 		return
 	}
+	spoils := func(step int) bool {
+		x := firstOutside(of.X[step:][:1], least, most) == 0
+		if of.Weights == nil {
+			return x
+		}
+		return of.Weights[step] != 0 && (x || firstOutside(of.Weights[step:][:1], least, most) == 0)
+	}
 	y := scratch.Float64.Get(len(of.X))
 	defer scratch.Float64.Put(y)
-	s.Scaled(y.Values, of)
-	for step, last := first, first; step < len(of.X); step++ {
+	of.Apply(s, y.Values)
+	for step, left := first, 0; step < len(of.X); step, left = step+1, max(left-1, 0) {
 		if spoils(step) {
-			last = step
+			left = s.Window
 		}
-		if step-last < s.Window {
+		if left > 0 {
 			write(step, y.Values[step])
 		}
 	}
 }
 
-// Scaled writes all the outputs of a mean or a deviation, from partials that carry exponents of their own.
-func (s Statistic) Scaled(y []float64, of Series) {
+// firstOutside finds the first finite value that is above most in magnitude, or below least and not 0. It is len(x) if there is none.
+func firstOutside[F view.Float](x []F, least, most float64) int {
+	// Without their signs, floats are in the order of their bits. So one comparison passes those in between.
+	lowest, highest := math.Float64bits(least)<<1, math.Float64bits(most)<<1
+	for i, v := range x {
+		if bits := math.Float64bits(float64(v)) << 1; bits-lowest > highest-lowest && bits != 0 && v-v == 0 {
+			return i
+		}
+	}
+	return len(x)
+}
+
+// Apply writes all the outputs of a mean or a deviation. It is slow, but right for any input, since its partials carry exponents of their own.
+func (of Series[F]) Apply(s Statistic, y []float64) {
 	switch s.Kind {
 	case Mean, RisingMean:
-		Apply(&scaledSums, y, s.Window,
-			func(i int) scaled[Sums] { return split(of.X[i], SumsOf) },
-			func(p scaled[Sums]) float64 { return withinRange(p.part.Mean(s.Kind == RisingMean), p.exponent) })
+		eachWindow(&scaledSums, y, s.Window,
+			func(i int) scaled[Sums] { return split(float64(of.X[i]), sumsOf) },
+			func(p scaled[Sums]) float64 { return withinRange(p.part.mean(s.Kind == RisingMean), p.exponent) })
 	case Deviation:
-		Apply(&scaledMoments, y, s.Window,
-			func(i int) scaled[Moments] { return split(of.X[i], MomentsOf) },
-			func(p scaled[Moments]) float64 { return math.Ldexp(p.part.Deviation(s.Correction), p.exponent) })
+		eachWindow(&scaledMoments, y, s.Window,
+			func(i int) scaled[Moments] { return split(float64(of.X[i]), momentsOf) },
+			func(p scaled[Moments]) float64 { return math.Ldexp(p.part.deviation(s.Correction), p.exponent) })
 	case WeightedMean:
-		Apply(&scaledProducts, y, s.Window, func(i int) ratio { return ratioOf(of.X[i], of.Weights[i]) }, ratio.mean)
+		eachWindow(&scaledProducts, y, s.Window, func(i int) ratio { return ratioOf(float64(of.X[i]), float64(of.Weights[i])) }, ratio.mean)
+	}
+}
+
+// eachWindow sets each y to the result of its window, given the partial of each step.
+func eachWindow[P Partial[P]](pool *scratch.Pool[P], y []float64, window int, step func(i int) P, result func(P) float64) {
+	room := pool.Get(len(y))
+	defer pool.Put(room)
+	for i := range room.Values {
+		room.Values[i] = step(i)
+	}
+	Slide(room.Values, window)
+	for i, p := range room.Values {
+		y[i] = result(p)
 	}
 }
 
@@ -130,12 +155,12 @@ func (a scaled[P]) at(exponent int) P {
 type ratio struct{ terms, weights scaled[Sums] }
 
 func ratioOf(x, weight float64) ratio {
-	weights := split(weight, SumsOf)
+	weights := split(weight, sumsOf)
 	if weight == 0 {
 		return ratio{weights, weights}
 	}
-	terms := split(x, SumsOf)
-	return ratio{scaled[Sums]{SumsOf(terms.part.Sum * weights.part.Sum), terms.exponent + weights.exponent}, weights}
+	terms := split(x, sumsOf)
+	return ratio{scaled[Sums]{sumsOf(terms.part.Sum * weights.part.Sum), terms.exponent + weights.exponent}, weights}
 }
 
 func (a ratio) Merge(b ratio) ratio { return ratio{a.terms.Merge(b.terms), a.weights.Merge(b.weights)} }

@@ -2,7 +2,6 @@ package window
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/scratch"
@@ -40,14 +39,14 @@ func (j *job[F]) workOutRare() {
 			if r > next.row || r == next.row && c >= t.channel {
 				end += j.stretch
 			}
-			series := moving.Series{X: room.Values[:min(end, steps)]}
+			series := moving.Series[F]{X: viewAs[F](room.Values)[:min(end, steps)]}
 			for step := range series.X {
-				series.X[step] = float64(j.X[start+step*j.Dim+c])
+				series.X[step] = j.X[start+step*j.Dim+c]
 			}
 			if j.Weights != nil {
-				series.Weights = float64s(j.Weights[start/j.Dim:])
+				series.Weights = j.Weights[start/j.Dim:]
 			}
-			j.Rare(series, func(step int, y float64) {
+			series.Rare(j.Statistic, func(step int, y float64) {
 				j.rare.Values = append(j.rare.Values, rareOutput{start + step*j.Dim + c, y})
 			})
 		}
@@ -62,9 +61,4 @@ func (j *job[F]) writeRare() {
 		j.Dst[output.element] = F(output.y)
 	}
 	rarePool.Put(j.rare)
-}
-
-// float64s is x, for an F that is known to be float64.
-func float64s[F any](x []F) []float64 {
-	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(x))), len(x))
 }
