@@ -12,12 +12,12 @@ import (
 // The functions here take a weight for each of an item's positions, or nil for ones.
 // A weight of 0 skips its position, whatever that holds.
 
-// faint stands for a weight that is above 0 but has underflowed. Only a NaN or an infinity shows through it.
+// faint stands for a weight that is above 0 but has underflowed. A NaN or an infinity still shows through it.
 const faint = math.SmallestNonzeroFloat64
 
-// product is w·x, by the rules of a weight of 0 and a faint one.
+// product is w·x, but 0 for a weight of 0. It is 0 too for a faint weight and a modest x, whose product is negligible and slow to compute.
 func product(w, x float64) float64 {
-	if !(-faint <= w && w <= faint) || w != 0 && !isFinite(x) {
+	if !(-faint <= w && w <= faint) || w != 0 && !(math.Abs(x) < 0x1p20) {
 		return w * x
 	}
 	return 0
