@@ -136,6 +136,66 @@ func toBFloat16AVX2(args *loop.Narrow)
 //go:noescape
 func toBFloat16AVX512(args *loop.Narrow)
 
+// LargestSizes sets Scales to the largest |x| of each block, or to a NaN that it has.
+//
+//go:noinline
+func (path loops) LargestSizes(args *loop.Quantise) {
+	switch path.ID {
+	case isa.AVX2:
+		largestSizesAVX2(args)
+	case isa.AVX512:
+		largestSizesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func largestSizesAVX2(args *loop.Quantise)
+
+//go:noescape
+func largestSizesAVX512(args *loop.Quantise)
+
+// Int8Scales turns the largest |x| of each block into its scale and its reciprocal.
+//
+//go:noinline
+func (path loops) Int8Scales(args *loop.Quantise) {
+	switch path.ID {
+	case isa.AVX2:
+		int8ScalesAVX2(args)
+	case isa.AVX512:
+		int8ScalesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func int8ScalesAVX2(args *loop.Quantise)
+
+//go:noescape
+func int8ScalesAVX512(args *loop.Quantise)
+
+// ToInt8 rounds each block of X, over its scale, to int8.
+//
+//go:noinline
+func (path loops) ToInt8(args *loop.Quantise) {
+	switch path.ID {
+	case isa.AVX2:
+		toInt8AVX2(args)
+	case isa.AVX512:
+		toInt8AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toInt8AVX2(args *loop.Quantise)
+
+//go:noescape
+func toInt8AVX512(args *loop.Quantise)
+
 // ToFloat64 converts X, which may be the second half of Dst.
 //
 //go:noinline

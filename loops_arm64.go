@@ -106,6 +106,51 @@ func (path loops) ToBFloat16(args *loop.Narrow) {
 //go:noescape
 func toBFloat16NEON(args *loop.Narrow)
 
+// LargestSizes sets Scales to the largest |x| of each block, or to a NaN that it has.
+//
+//go:noinline
+func (path loops) LargestSizes(args *loop.Quantise) {
+	switch path.ID {
+	case isa.NEON:
+		largestSizesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func largestSizesNEON(args *loop.Quantise)
+
+// Int8Scales turns the largest |x| of each block into its scale and its reciprocal.
+//
+//go:noinline
+func (path loops) Int8Scales(args *loop.Quantise) {
+	switch path.ID {
+	case isa.NEON:
+		int8ScalesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func int8ScalesNEON(args *loop.Quantise)
+
+// ToInt8 rounds each block of X, over its scale, to int8.
+//
+//go:noinline
+func (path loops) ToInt8(args *loop.Quantise) {
+	switch path.ID {
+	case isa.NEON:
+		toInt8NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toInt8NEON(args *loop.Quantise)
+
 // ToFloat64 converts X, which may be the second half of Dst.
 //
 //go:noinline

@@ -76,6 +76,36 @@ func (path loops) ToBFloat16(args *loop.Narrow) {
 	}
 }
 
+// LargestSizes sets Scales to the largest |x| of each block, or to a NaN that it has.
+//
+//go:noinline
+func (path loops) LargestSizes(args *loop.Quantise) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Int8Scales turns the largest |x| of each block into its scale and its reciprocal.
+//
+//go:noinline
+func (path loops) Int8Scales(args *loop.Quantise) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ToInt8 rounds each block of X, over its scale, to int8.
+//
+//go:noinline
+func (path loops) ToInt8(args *loop.Quantise) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // ToFloat64 converts X, which may be the second half of Dst.
 //
 //go:noinline

@@ -161,6 +161,7 @@ func rows[F generic.Float]() []row[F] {
 			runNarrowing(oracle.Float16, kernels.ToFloat16[uint16], generic.ToFloat16[uint16, F])),
 		entry("ToBFloat16", loose, exact, drawTies(oracle.BFloat16), expectNarrowed(oracle.BFloat16),
 			runNarrowing(oracle.BFloat16, kernels.ToBFloat16[uint16], generic.ToBFloat16[uint16, F])),
+		entry("ToInt8", loose, oracle.Quantised, drawBlocks, expectToInt8, runToInt8[F]),
 
 		entry("EMAUpdate", loose, stepped, drawUpdate, expectEMAUpdate, func(c *call[F]) {
 			either(c, kernels.EMAUpdate, generic.EMAUpdate[F])(c.state(c.side), c.values(), c.coefficient)

@@ -36,6 +36,7 @@ func FuzzNormalize(f *testing.F)            { fuzz(f, "Normalize") }
 func FuzzWiden(f *testing.F)                { fuzz(f, "Widen") }
 func FuzzToFloat16(f *testing.F)            { fuzz(f, "ToFloat16") }
 func FuzzToBFloat16(f *testing.F)           { fuzz(f, "ToBFloat16") }
+func FuzzToInt8(f *testing.F)               { fuzz(f, "ToInt8") }
 func FuzzEMAUpdate(f *testing.F)            { fuzz(f, "EMAUpdate") }
 func FuzzEMAUpdateBatch(f *testing.F)       { fuzz(f, "EMAUpdateBatch") }
 func FuzzEMAUpdateCompensated(f *testing.F) { fuzz(f, "EMAUpdateCompensated") }

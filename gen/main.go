@@ -14,7 +14,8 @@ import (
 // library lists the loops of the library.
 var library = []loops.Loop{
 	// Reading views.
-	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.ToFloat64,
+	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16,
+	loops.LargestSizes, loops.Int8Scales, loops.ToInt8, loops.ToFloat64,
 	loops.KeptFlags, loops.KeptNumbers, loops.FillHoles, loops.DropHoles,
 
 	// The weighted sum.

@@ -30,3 +30,13 @@ func ToBFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 	}
 	return dst
 }
+
+// ToInt8 quantises x in len(scales) blocks, and sets scales. See kernels.ToInt8.
+func ToInt8[F Float](dst []int8, scales, x []F) []int8 {
+	dst = check.ToInt8("generic.ToInt8", dst, scales, x)
+	for i := range scales {
+		length := len(x) / len(scales)
+		scales[i] = view.Quantise(dst[i*length:][:length], x[i*length:][:length])
+	}
+	return dst
+}

@@ -39,7 +39,7 @@
 // Plain slices:
 //   - unit vectors: [Normalize]
 //   - the mean of separate vectors: [MeanOf]; of some rows of a table: [GatherMean]
-//   - to float32 and from it: [Widen], [ToFloat16], [ToBFloat16]
+//   - to float32 and from it: [Widen], [ToFloat16], [ToBFloat16], [ToInt8]
 //
 // # Arguments
 //

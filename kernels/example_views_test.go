@@ -61,6 +61,13 @@ func ExampleToBFloat16() {
 	// Output: [3f80 3dcd 4789] [1 0.100097656 70144]
 }
 
+func ExampleToInt8() {
+	scaleOfEachRow := make([]float32, 2)
+	q := kernels.ToInt8(nil, scaleOfEachRow, []float32{254, -5, 7, 0.5, 31.75, -1})
+	fmt.Println(q, scaleOfEachRow, kernels.Widen(nil, kernels.Int8(q, scaleOfEachRow)))
+	// Output: [127 -2 4 2 127 -4] [2 0.25] [254 -4 8 0.5 31.75 -1]
+}
+
 func ExampleLookup() {
 	const dim = 2
 	table := kernels.ToFloat16[uint16](nil, []float32{1, 0, 0, 1, 4, 4})

@@ -73,7 +73,7 @@ func kindOf(t reflect.Type) Kind {
 	switch t.Kind() {
 	case reflect.Bool, reflect.Uint8:
 		return U8
-	case reflect.Uint16, reflect.Int32, reflect.Uint32, reflect.Float32, reflect.Float64:
+	case reflect.Int8, reflect.Uint16, reflect.Int32, reflect.Uint32, reflect.Float32, reflect.Float64:
 		return Kind(t.Kind().String())
 	}
 	require(t.Size()%8 == 0, "a loop cannot read %s", t)

@@ -85,6 +85,7 @@ type backend interface {
 	loadPart(z Vec, p Ptr, part Part)
 	store(p Ptr, x Vec)
 	storeNarrow(p Ptr, x Vec)
+	storeInt8(p Ptr, xs []Vec)
 	storeFirst(p Ptr, x Vec)
 	storePart(p Ptr, x Vec, part Part)
 	loadWidenedPart(z Vec, p Ptr, part Part)

@@ -103,6 +103,13 @@ func (p Ptr) Store(x Vec) {
 	p.storing(x).store(p, x)
 }
 
+// StoreBytes writes 32 lanes of I32, each of which must fit an I8.
+func (p Ptr) StoreBytes(xs []Vec) {
+	b := p.base.b
+	require(p.kind == I8 && xs[0].kind == I32 && len(xs)*b.Lanes(I32) == 32, "StoreBytes of %d Vecs of %s to %s", len(xs), xs[0].kind, p.kind)
+	b.asm.storeInt8(p, xs)
+}
+
 // StoreFirst writes the first lane of x.
 func (p Ptr) StoreFirst(x Vec) { p.storing(x).storeFirst(p, x) }
 

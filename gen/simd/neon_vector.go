@@ -28,6 +28,7 @@ var neonLanewise = map[op]byKind[neonOp]{
 	"ge":      floats(neonOp{"fcmge", 0x6e20e400}),
 	"div":     floats(neonOp{"fdiv", 0x6e20fc00}),
 	"sqrt":    floats(neonOp{"fsqrt", 0x6ea1f800}),
+	"round":   {f32: neonOp{"fcvtns", 0x4e21a800}},
 	"tofloat": {i32: neonOp{"scvtf", 0x4e21d800}},
 }
 
@@ -273,6 +274,16 @@ func (a *neon) storeNarrow(p Ptr, x Vec) {
 	half, o := a.vec(U32), either(p.kind == F16, neonOp{"fcvtn", 0x0e216800}, neonOp{"xtn", 0x0e612800})
 	a.word(o.bits, o.name+" v#.4h, v#.4s", out(half.register), in(x.held()))
 	a.storeBytes(p, half, 8)
+}
+
+func (a *neon) storeInt8(p Ptr, xs []Vec) {
+	for i := 0; i < len(xs); i += 4 {
+		a.store(p.At(4*i), joinPairs(xs[i:i+4], func(_ int, lo, hi Vec) Vec {
+			z := a.vec(I32)
+			a.op("VUZP1 V#.B16, V#.B16, V#.B16", in(hi.register), in(lo.register), out(z.register))
+			return z
+		}))
+	}
 }
 
 func (a *neon) loadWidened(z Vec, p Ptr) {

@@ -246,6 +246,19 @@ func memoryCases() []opCase {
 			return map[bool]float32{true: input.Y[i]}[i < n/2] + map[bool]float32{false: -1}[i < n]
 		}})
 	}
+	cases = append(cases, opCase{"RoundAndStoreBytes", func(b *Builder) {
+		var xs []Vec
+		for i := 0; i < len(input.X); i += b.Lanes(F32) {
+			xs = append(xs, b.Field("X").At(i).Load().Round())
+		}
+		bytes := b.Field("Z").As(I8)
+		bytes.StoreBytes(xs)
+		storeWide(b, b.Wide(F32, func(i int) Vec {
+			return bytes.At(i+WideLanes).Load().ToFloat().MulAdd(b.F32(100), bytes.At(i).Load().ToFloat())
+		}))
+	}, func(i int) float32 {
+		return float32(100*math.RoundToEven(float64(input.X[i+WideLanes])) + math.RoundToEven(float64(input.X[i])))
+	}})
 	cases = append(cases, opCase{"Indexed", func(b *Builder) {
 		lanes, n := b.Lanes(F32), b.Int(0).Var()
 		b.DoWhile(func() {

@@ -152,6 +152,9 @@ func (x Vec) shift(o op, bits int) Vec {
 // ToFloat converts I32 to F32.
 func (x Vec) ToFloat() Vec { return x.lanewise("tofloat").As(F32) }
 
+// Round converts F32 to the nearest I32, with ties to even. The targets disagree on what does not fit.
+func (x Vec) Round() Vec { return x.lanewise("round").As(I32) }
+
 // Widen converts the two halves of an F32 to F64.
 func (x Vec) Widen() (lo, hi Vec) {
 	require(x.kind == F32, "Widen of %s", x.kind)

@@ -18,6 +18,7 @@ var x86Lanewise = map[op]byKind[string]{
 	"or":      {"VORPS", "VORPD", "VORPS", "VORPS", "VORPD"},
 	"xor":     {"VXORPS", "VXORPD", "VXORPS", "VXORPS", "VXORPD"},
 	"andnot":  {"VANDNPS", "VANDNPD", "VANDNPS", "VANDNPS", "VANDNPD"},
+	"round":   {f32: "VCVTPS2DQ"},
 	"tofloat": {i32: "VCVTDQ2PS"},
 }
 
@@ -385,6 +386,21 @@ func (a *x86) storeNarrow(p Ptr, x Vec) {
 		a.op("VPACKUSDW", a.sized(in(upper), 16), a.sized(in(whole), 16), a.sized(out(half), 16))
 	}
 	a.op("VMOVUPS", a.sized(in(half), a.bytes/2), a.memory(p))
+}
+
+func (a *x86) storeInt8(p Ptr, xs []Vec) {
+	if a.evex {
+		for i, x := range xs {
+			a.op("VPMOVDB", a.in(x), a.memory(p.At(i*a.Lanes(I32))))
+		}
+		return
+	}
+	bytes := joinPairs(xs, func(round int, lo, hi Vec) Vec {
+		z := a.vec(I32)
+		a.op([]string{"VPACKSSDW", "VPACKSSWB"}[round], a.in(hi), a.in(lo), a.out(z))
+		return z
+	})
+	a.store(p, bytes.Shuffle(func(lane int) int { return lane/2 + lane%2*4 })) // each half of a register was packed by itself
 }
 
 func (a *x86) storeFirst(p Ptr, x Vec) {

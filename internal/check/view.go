@@ -37,6 +37,19 @@ func Narrow[S ~uint16, F Float](fn Func, dst []S, x []F) []S {
 	return dst
 }
 
+// ToInt8 checks the arguments of the function of that name, and returns dst.
+func ToInt8[F Float](fn Func, dst []int8, scales, x []F) []int8 {
+	if len(x) > 0 && (len(scales) == 0 || len(x)%len(scales) != 0) {
+		fn.Panicf("len(scales) is %d, want a divisor of len(x) = %d: room for the scale of each block", len(scales), len(x))
+	}
+	dst = Dst(fn, dst, "len(x)", len(x))
+	race.Write(scales)
+	Apart(fn, "dst", dst, "x", x)
+	Apart(fn, "dst", dst, "scales", scales)
+	Apart(fn, "scales", scales, "x", x)
+	return dst
+}
+
 // Channels checks that a batch has channels from to to.
 func Channels[F Float](fn Func, b *Batch[F], from, to int) {
 	if from < 0 || to < from || b.Dim < to {
