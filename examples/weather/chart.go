@@ -3,6 +3,7 @@ package main
 import (
 	"image/color"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,11 +14,17 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// chart is observations as dots, under curves.
+// chart is observations as dots, under curves and over a band.
 type chart struct {
 	file, title, unit string
 	observed          plotter.XYs
 	curves            []curve
+	band              band // may be left out
+}
+
+type band struct {
+	name         string
+	lower, upper plotter.XYs
 }
 
 type curve struct {
@@ -64,8 +71,19 @@ func (c chart) save(folder string) error {
 		return err
 	}
 	dots.GlyphStyle = draw.GlyphStyle{Color: color.Gray{0xa0}, Radius: 1.3, Shape: draw.CircleGlyph{}}
-	p.Add(dots)
 	p.Legend.Add("observed", dots)
+	if c.band.lower != nil {
+		back := slices.Clone(c.band.upper)
+		slices.Reverse(back)
+		area, err := plotter.NewPolygon(slices.Concat(c.band.lower, back))
+		if err != nil {
+			return err
+		}
+		area.Color, area.Width = color.RGBA{0xd6, 0xe6, 0xf4, 0xff}, 0
+		p.Add(area)
+		p.Legend.Add(c.band.name, area)
+	}
+	p.Add(dots)
 	for _, curve := range c.curves {
 		line, err := plotter.NewLine(curve.points)
 		if err != nil {

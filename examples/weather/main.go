@@ -18,7 +18,7 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
-// temperatures shows what the decay and the bias correction do to an exponential moving average.
+// temperatures shows what the decay and the bias correction do to an exponential moving average, and how far the days stray from it.
 func temperatures() chart {
 	const days = 2 * 365
 	seattle := climate.Seattle()
@@ -27,7 +27,15 @@ func temperatures() chart {
 		highs[day] = seattle.Values[day*seattle.Dim]
 	}
 	c := chart{file: "seattle.png", title: "Seattle's daily highs (NOAA)", unit: "°C", observed: dated(seattle.Dates, highs)}
-	for colour, decay := range []float64{0.9, 0.98} {
+	decays := []float64{0.9, 0.98}
+	deviations := make([]float32, days)
+	average := kernels.EMAStdDev(nil, deviations, kernels.Vector(highs), decays[0], kernels.Debiased, 0)
+	c.band = band{fmt.Sprintf("decay %g, ±2 deviations", decays[0]), dated(seattle.Dates, average), dated(seattle.Dates, average)}
+	for day, deviation := range deviations {
+		c.band.lower[day].Y -= 2 * float64(deviation)
+		c.band.upper[day].Y += 2 * float64(deviation)
+	}
+	for colour, decay := range decays {
 		biased := kernels.EMA(nil, kernels.Vector(highs), decay, kernels.FromZero)
 		corrected := kernels.EMA(nil, kernels.Vector(highs), decay, kernels.Debiased)
 		c.curves = append(c.curves,
@@ -81,6 +89,11 @@ func meanError(co2 climate.Series, week int, values []float32) float32 {
 func main() {
 	folder := flag.String("out", ".", "`folder` for the pictures")
 	flag.Parse()
+	if flag.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "unexpected argument %q: the folder goes after -out\n", flag.Arg(0))
+		flag.Usage()
+		os.Exit(2)
+	}
 	log.SetFlags(0)
 	if err := writable(*folder); err != nil {
 		log.Fatal(err)

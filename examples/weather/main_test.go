@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +38,41 @@ func TestMissingFolderIsNamed(t *testing.T) {
 	}
 	if err := writable(filepath.Join(folder, "absent")); err == nil || !strings.Contains(err.Error(), "absent") {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestBandHoldsMostDays(t *testing.T) {
+	c, inside := temperatures(), 0
+	for day, point := range c.observed {
+		if c.band.lower[day].Y <= point.Y && point.Y <= c.band.upper[day].Y {
+			inside++
+		}
+	}
+	if share := float64(inside) / float64(len(c.observed)); !(0.9 < share && share < 0.99) {
+		t.Errorf("two deviations hold %.3f of the days", share)
+	}
+}
+
+func TestFolderWithoutItsFlagIsAUsageError(t *testing.T) {
+	if folder := os.Getenv("WEATHER_ARGUMENT"); folder != "" {
+		os.Args = []string{"weather", folder}
+		main()
+		return
+	}
+	folder := t.TempDir()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := exec.Command(self, "-test.run=^"+t.Name()+"$")
+	command.Dir, command.Env = folder, append(os.Environ(), "WEATHER_ARGUMENT="+folder)
+	output, err := command.CombinedOutput()
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) || exit.ExitCode() != 2 || !strings.Contains(string(output), "after -out") {
+		t.Errorf("got %v, and the output %s", err, output)
+	}
+	if written, _ := os.ReadDir(folder); len(written) > 0 {
+		t.Errorf("it wrote %v", written)
 	}
 }
 
