@@ -5,7 +5,25 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
+
+func Example_bollingerBands() {
+	closes := []float64{60000.00, 60000.02, 60000.01, 60000.05, 60000.03}
+	deviations := make([]float64, len(closes))
+	middle := f64.SMAStdDev(nil, deviations, f64.Vector(closes), 4, 0) // BBANDS(closes, 4, 2, 2)
+	last := len(closes) - 1
+	fmt.Printf("%.4f %.4f %.4f\n", middle[last]+2*deviations[last], middle[last], middle[last]-2*deviations[last])
+	// Output: 60000.0571 60000.0275 59999.9979
+}
+
+func Example_arrowColumn() {
+	// For an *array.Float64 a: a.Float64Values(), a.NullBitmapBytes() and a.Data().Offset().
+	values, validity, offset := []float64{4, 0, 8, 0, 2}, []byte{0b10101_111}, 3
+	column := f64.Vector(values).Masked(f64.Bitmap(validity, offset, len(values)))
+	fmt.Println(f64.SMA(nil, column, 2))
+	// Output: [4 4 6 6 5]
+}
 
 func Example_centredWindows() {
 	x := []float32{1, 2, 6, 4, 8}

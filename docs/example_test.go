@@ -25,11 +25,7 @@ func Example_towardTheMaximum() {
 func Example_pandasGaps() {
 	nan := float32(math.NaN())
 	x := []float32{nan, 2, nan, 4, 9}
-	present := make([]bool, len(x))
-	for i, v := range x {
-		present[i] = !math.IsNaN(float64(v))
-	}
-	b := kernels.Vector(x).Masked(kernels.MaskOf(present))
+	b := kernels.Vector(x).Masked(kernels.NotNaN(x))
 	fmt.Printf("%.2f\n", kernels.EMA(nil, b, 1-0.4, kernels.Debiased)) // ewm(alpha=0.4, ignore_na=True)
 	// Output: [0.00 2.00 2.00 3.25 6.18]
 }
