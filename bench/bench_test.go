@@ -128,6 +128,7 @@ func TestBadOptionsAreExplained(t *testing.T) {
 		"-kernel Mean -shape 1x4x8 -stride 7":           "does not hold",
 		"-kernel Mean -shape 1x4x8 -type int8 -block 3": "do not divide",
 		"-kernel Mean -type int8 -values huge":          "float32 or float64",
+		"-kernel QueryPool -heads 2000000000":           "needs about",
 		"-p NaN":                                        "want a number",
 		"-window 0":                                     "from 1",
 		"Mean":                                          "-kernel",

@@ -59,7 +59,7 @@ func run(opts *options, out, progress io.Writer) error {
 					}
 				}
 			}
-			mark := doubts.Mark(r.ours, r.plain, r.limit)
+			mark := doubts.Mark(r.ours, r.limit, r.plain)
 			for _, contender := range r.ours {
 				table.Row(r.cells(contender, mark)...)
 			}

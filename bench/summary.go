@@ -22,6 +22,7 @@ var commonJobs = workload.Cases(`
 	Mean 32x128x384 type=float16
 	Mean 2048x32x256 type=int8 table=30000
 	SoftmaxPool 4x128x384
+	QueryPool 8x196x768 heads=12
 	Max 128x1024
 	MeanStdDev 4x128x384
 	GeM 2048x49 p=3
@@ -32,7 +33,9 @@ var commonJobs = workload.Cases(`
 	SMA 65536
 	Mean 65536 type=float64
 	MeanVariance 65536 type=float64
-	LogSumExp 64x1024 type=float64`)
+	LogSumExp 64x1024 type=float64
+	EMA 65536 type=float64
+	SMAStdDev 65536 type=float64`)
 
 // summarise prints one row for each case, and a closing line. The first of the paths is the best.
 func summarise(opts *options, out io.Writer) error {
@@ -51,7 +54,7 @@ func summarise(opts *options, out io.Writer) error {
 	for _, c := range opts.cases {
 		r := newRace(c, opts)
 		r.run(opts.each)
-		cells := []string{c.String() + doubts.Mark(r.ours, r.plain, r.limit), report.Figure(r.plain.PerElement())}
+		cells := []string{c.String() + doubts.Mark(r.ours, r.limit, r.plain), report.Figure(r.plain.PerElement())}
 		for _, contender := range r.ours {
 			cells = append(cells, report.SpeedUp(contender, r.plain))
 		}

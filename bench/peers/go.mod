@@ -5,6 +5,7 @@ go 1.25.0
 replace github.com/wavg/wavg => ../..
 
 require (
+	github.com/markcheno/go-talib v0.0.0-20250114000313-ec55a20c902f
 	github.com/wavg/wavg v0.0.0-00010101000000-000000000000
 	github.com/tphakala/simd v1.16.0
 	github.com/viterin/vek v0.4.3

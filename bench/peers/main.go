@@ -1,9 +1,9 @@
 // Peers times the kernels beside the best that other Go libraries, a plain loop and Python's libraries can do,
-// all on one thread. It exits with status 1 if a contender's result is wrong.
+// all on one thread and on this machine's best path. It exits with status 1 if a contender's result is wrong.
 //
 //	go run -C bench/peers .
-//	go run -C bench/peers . -run 'PowerMean.*p=3' -v
-//	go run -C bench/peers . -suite headline,others,memory,sizes -python python3 -charts ../../docs
+//	go run -C bench/peers . -suite windows -run 'SMAStdDev.*window=5 ' -v
+//	go run -C bench/peers . -python python3 -charts ../../docs
 //
 // docs/performance.md explains the method.
 package main
@@ -26,25 +26,18 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
-// The errors past which another contender is taken to compute something else.
-const (
-	peerTolerance = 2e-4
-	halfTolerance = 2e-2 // torch gives 16-bit results for 16-bit input
-)
-
-var suites = []string{"headline", "others", "memory", "conditions", "sizes"}
-
 // session is one run.
 type session struct {
-	suites []string
+	suites []suite
 	filter *regexp.Regexp
 	each   time.Duration
-	charts string   // a folder, or empty for none
-	paths  []string // the SIMD paths, or generic where there are none
-	python *python  // nil without one
+	charts string // a folder, or empty for none
+	path   string
+	python *python // nil without one
 
 	out, progress, results io.Writer
 	begun                  int
+	doubts                 report.Doubts
 	wrong                  error
 }
 
@@ -56,20 +49,16 @@ func main() {
 }
 
 func newSession(out, progress io.Writer) *session {
-	paths := kernels.Paths()
-	return &session{
-		suites: suites[:2], filter: regexp.MustCompile(""), paths: paths[:max(1, len(paths)-1)],
-		out: out, progress: progress, results: io.Discard,
-	}
+	return &session{suites: commonSuites, filter: regexp.MustCompile(""), path: kernels.Paths()[0], out: out, progress: progress, results: io.Discard}
 }
 
 func start() (err error) {
 	s := newSession(os.Stdout, os.Stderr)
-	chosen := option.List(flag.CommandLine, "suite", "suites: "+strings.Join(suites, ", ")+" (default headline,others)", parseSuite, s.suites...)
+	chosen := option.List(flag.CommandLine, "suite", "tables: "+suiteNames()+" (default the first three)", parseSuite, s.suites...)
 	flag.TextVar(s.filter, "run", s.filter, "measure only the rows that match this `regexp`")
-	option.Duration(flag.CommandLine, &s.each, "time", 60*time.Millisecond, "for each contender of each row")
-	flag.StringVar(&s.charts, "charts", "", "draw the charts of headline and sizes into this `folder`")
-	interpreter := flag.String("python", "", "`interpreter` that has torch, numpy, pandas, polars, ta-lib and statsmodels, to join the races")
+	option.One(flag.CommandLine, &s.each, "time", 60*time.Millisecond, "`time` for each contender of each row", option.Duration)
+	flag.StringVar(&s.charts, "charts", "", "also measure throughput against size, and draw that and the tables into this `folder`")
+	interpreter := flag.String("python", "", "`interpreter` that has "+pythonPackages+", to join the races")
 	verbose := flag.Bool("v", false, "also print every contender's time and error, in Go's benchmark format")
 	if flag.Parse(); flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q; choose rows with -run", flag.Arg(0))
@@ -91,11 +80,21 @@ func start() (err error) {
 	return s.run()
 }
 
-func parseSuite(name string) (string, error) {
-	if !slices.Contains(suites, name) {
-		return "", fmt.Errorf("the suites are %s", strings.Join(suites, ", "))
+func suiteNames() string {
+	var names []string
+	for _, s := range slices.Concat(commonSuites, otherSuites) {
+		names = append(names, s.name)
 	}
-	return name, nil
+	return strings.Join(names, ", ")
+}
+
+func parseSuite(name string) (suite, error) {
+	for _, s := range slices.Concat(commonSuites, otherSuites) {
+		if s.name == name {
+			return s, nil
+		}
+	}
+	return suite{}, fmt.Errorf("the suites are %s", suiteNames())
 }
 
 func (s *session) run() error {
@@ -103,57 +102,54 @@ func (s *session) run() error {
 	if err := report.Machine(s.out); err != nil {
 		return err
 	}
+	var all []outcome
 	for _, suite := range s.suites {
-		var err error
-		switch suite {
-		case "headline":
-			var outcomes []outcome
-			if outcomes, err = s.rows(headlineRows()); outcomes != nil && s.charts != "" {
-				err = errors.Join(err, s.drawSpeedUps(outcomes))
-			}
-		case "others":
-			_, err = s.rows(otherRows())
-		case "memory":
-			_, err = s.rows(memoryRows())
-		case "conditions":
-			err = errors.Join(s.conditions(), s.scratch())
-		case "sizes":
-			err = s.sizes()
-		}
+		outcomes, err := s.tables(suite)
 		if err != nil {
+			return err
+		}
+		all = append(all, outcomes...)
+	}
+	if s.charts != "" {
+		if err := errors.Join(s.drawSpeedUps(all), s.sizes()); err != nil {
 			return err
 		}
 	}
 	if s.begun == 0 {
-		return fmt.Errorf("no row of %s matches %q", strings.Join(s.suites, ", "), s.filter)
+		return fmt.Errorf("no row of the chosen suites matches %q; the suites are %s", s.filter, suiteNames())
 	}
-	return s.wrong
+	return errors.Join(s.doubts.Explain(s.out), s.wrong)
 }
 
-// chosen reports whether the named row is to be measured, and if so announces it.
-func (s *session) chosen(name string) bool {
-	if !s.filter.MatchString(name) {
+// chosen reports whether a case is to be measured, and if so announces it.
+func (s *session) chosen(c workload.Case) bool {
+	if !s.filter.MatchString(c.String()) {
 		return false
 	}
 	s.begun++
-	fmt.Fprintln(s.progress, name)
+	fmt.Fprintln(s.progress, c)
 	return true
 }
 
-// race times the contenders, and notes those whose result is wrong.
-func (s *session) race(all ...*workload.Contender) {
-	for _, c := range workload.Race(s.each, all...) {
-		if err := report.Benchmark(s.results, c); s.wrong == nil {
-			s.wrong = err
-		}
-		tolerance := peerTolerance
-		if slices.Contains(s.paths, c.Name) {
-			tolerance = workload.Tolerance
-		} else if strings.HasPrefix(c.Name, "torch") && (c.Job.Type == workload.Float16 || c.Job.Type == workload.BFloat16) {
-			tolerance = halfTolerance
-		}
-		if c.Error > tolerance {
-			s.wrong = errors.Join(s.wrong, fmt.Errorf("wrong result: %s by %s is off by %.2g", c.Job.Case, c.Name, c.Error))
-		}
+// check notes a wrong result.
+func (s *session) check(c *workload.Contender, ours bool) {
+	tolerance := peerTolerance(c)
+	if ours {
+		tolerance = c.Case.Tolerance()
 	}
+	if !(c.Error <= tolerance) {
+		s.wrong = errors.Join(s.wrong, fmt.Errorf("wrong result: %s by %s is off by %.2g", c.Case, c.Name, c.Error))
+	}
+}
+
+// peerTolerance is the error past which another contender is taken to compute something else.
+func peerTolerance(c *workload.Contender) float64 {
+	halves := c.Case.Type == workload.Float16 || c.Case.Type == workload.BFloat16
+	switch {
+	case c.Case.Kernel.Searches():
+		return 5e-2 // another optimiser stops elsewhere
+	case halves && strings.HasPrefix(c.Name, "torch"):
+		return 2e-2 // it gives 16-bit results for 16-bit input
+	}
+	return 2e-4
 }

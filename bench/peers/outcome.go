@@ -14,113 +14,156 @@ type contenders []*workload.Contender
 
 // fastest is nil if there are none.
 func (all contenders) fastest() *workload.Contender {
+	all = slices.DeleteFunc(slices.Clone(all), func(c *workload.Contender) bool { return c == nil })
 	if len(all) == 0 {
 		return nil
 	}
 	return slices.MinFunc(all, func(a, b *workload.Contender) int { return cmp.Compare(a.Nanoseconds, b.Nanoseconds) })
 }
 
-// torch keeps those that use torch alone.
-func (all contenders) torch() contenders {
-	return slices.DeleteFunc(slices.Clone(all), func(c *workload.Contender) bool {
-		return !strings.HasPrefix(c.Name+" ", "torch ")
-	})
-}
-
-// outcome is a measured case.
+// outcome is a measured case. Only ours is never nil.
 type outcome struct {
 	workload.Case
-	ours, inGo, inPython contenders
-	plain, limit         *workload.Contender
+	ours, plain, limit *workload.Contender
+	inGo, inPython     contenders
+	aside              *workload.Contender // a comparison that is no race: a sibling job, or the torch module that the kernel replaces
 }
 
-// goPeer is the fastest of the Go libraries and the plain loop, or nil if none ran.
+// replacedModule is the name of the contender in python/heads.py that does more than the kernel's job.
+const replacedModule = "MultiheadAttention"
+
+// goPeer is the fastest of the Go libraries and the plain loop.
 func (o outcome) goPeer() *workload.Contender {
-	if o.plain == nil {
-		return o.inGo.fastest()
-	}
 	return append(contenders{o.plain}, o.inGo...).fastest()
 }
 
-func (s *session) measure(c workload.Case, withPython bool) (outcome, error) {
-	job := workload.NewJob(c)
-	o := outcome{Case: c, plain: job.Plain(), limit: job.Limit()}
-	for _, path := range s.paths {
-		o.ours = append(o.ours, job.OnPath(path, 1))
+// enter readies every contender of a case. Python may be nil.
+func (s *session) enter(c workload.Case, p *python) (outcome, error) {
+	if c.Type == workload.Float64 {
+		return enterIn(c, s.path, doubleRivals, p)
 	}
-	for _, rival := range rivals[c.Kernel.Name] {
+	return enterIn(c, s.path, singleRivals, p)
+}
+
+func enterIn[F float](c workload.Case, path string, r rivals[F], p *python) (o outcome, err error) {
+	job := workload.NewJobIn[F](c)
+	o = outcome{Case: c, ours: job.OnPath(path, 1), plain: job.Plain(), limit: job.Limit()}
+	if name, other := sibling(c); name != "" {
+		o.aside = workload.NewJob(other).OnPath(path, 1)
+		o.aside.Name = name
+	}
+	job.FullWindowsOnly = true
+	for _, rival := range r[c.Kernel.Name] {
 		if c := job.Enter(rival.name, rival.bind); c != nil {
 			o.inGo = append(o.inGo, c)
 		}
 	}
-	if withPython && s.python != nil {
-		var err error
-		if o.inPython, err = s.python.enter(job); err != nil {
+	if p != nil {
+		o.inPython, err = enterPython(p, job)
+	}
+	if i := slices.IndexFunc(o.inPython, func(c *workload.Contender) bool { return c.Name == replacedModule }); i >= 0 {
+		o.aside = o.inPython[i]
+		o.inPython = slices.Delete(o.inPython, i, i+1)
+	}
+	return o, err
+}
+
+func (s *session) measure(c workload.Case, p *python) (outcome, error) {
+	o, err := s.enter(c, p)
+	if err != nil {
+		return o, err
+	}
+	for _, contender := range workload.Race(s.each, slices.Concat(contenders{o.ours, o.plain, o.limit, o.aside}, o.inGo, o.inPython)...) {
+		contender.Timer = nil // which frees the data
+		s.check(contender, contender == o.ours)
+		if err := report.Benchmark(s.results, contender); err != nil {
 			return o, err
 		}
 	}
-	all := slices.Concat(o.ours, o.inGo, o.inPython, contenders{o.plain, o.limit})
-	s.race(all...)
-
-	// Only the figures are kept: the data of a few rows would fill the memory.
-	for _, contender := range all {
-		if contender != nil {
-			contender.Timer = nil
-		}
-	}
-	*job = workload.Job{Input: &workload.Input{Case: c}}
 	return o, nil
 }
 
-// eachPath gives a figure for each of our paths, made of its speed-up over other. It is empty if other did not run.
-func (o outcome) eachPath(other *workload.Contender, format func(speedUp float64) string) string {
-	if other == nil {
+// over gives our speed-up over a peer and the peer's library, with the peer's error if it is more than we would be allowed.
+func (o outcome) over(peer *workload.Contender) string {
+	if peer == nil {
 		return ""
 	}
-	var figures []string
-	for _, c := range o.ours {
-		figures = append(figures, format(other.Nanoseconds/c.Nanoseconds))
+	library, _, _ := strings.Cut(peer.Name, " ")
+	if peer.Error > o.Tolerance() {
+		library += ", off by " + report.Error(peer)
 	}
-	return strings.Join(figures, ", ")
+	return report.SpeedUp(o.ours, peer) + " " + library
 }
 
-var headings = []string{"workload", "ns/elem", "of limit", "over plain", "over Go", "over torch", "over other Python", "fastest peers", "errors"}
+var headings = []string{"workload", "ns/elem", "of limit", "over plain", "over Go", "over Python", "also over"}
 
-func (o outcome) cells() []string {
-	torch := o.inPython.torch()
-	others := slices.DeleteFunc(slices.Clone(o.inPython), func(c *workload.Contender) bool { return slices.Contains(torch, c) })
+func (o outcome) cells(doubts *report.Doubts) []string {
+	inGo, inPython := o.inGo.fastest(), o.inPython.fastest()
 	cells := []string{
-		o.String(), report.Figure(o.ours[0].PerElement()),
-		o.eachPath(o.limit, func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }), o.eachPath(o.plain, report.Ratio),
+		label(o.Case) + doubts.Mark(contenders{o.ours}, o.limit, inGo, inPython), report.Figure(o.ours.PerElement()),
+		report.Share(o.ours, o.limit), report.SpeedUp(o.ours, o.plain), o.over(inGo), o.over(inPython), "",
 	}
-	names, errors := []string{}, []string{report.Error(o.ours[0])}
-	for _, group := range []contenders{o.inGo, torch, others} {
-		peer := group.fastest()
-		if cells = append(cells, o.eachPath(peer, report.Ratio)); peer != nil {
-			names, errors = append(names, peer.Name), append(errors, report.Error(peer))
-		}
+	if o.aside != nil {
+		cells[len(cells)-1] = report.SpeedUp(o.ours, o.aside) + " " + o.aside.Name
 	}
-	return append(cells, strings.Join(names, "; "), strings.Join(errors, "; "))
+	return cells
 }
 
-// rows measures and prints the cases that are chosen.
-func (s *session) rows(cases []workload.Case) (outcomes []outcome, err error) {
-	table := report.NewTable(s.out, headings...)
-	for _, c := range cases {
-		if !s.chosen(c.String()) {
-			continue
+// label is a case's name for a reader. It leaves out float64, since each table and panel is headed by its precision.
+func label(c workload.Case) string {
+	shape := fmt.Sprintf("%d×%d×%d", c.Count, c.Len, c.Dim)
+	if c.Dim == 1 {
+		shape = strings.TrimPrefix(fmt.Sprintf("%d×%d", c.Count, c.Len), "1×")
+	}
+	settings := slices.DeleteFunc(c.Description()[1:], func(s string) bool { return s == "type=float64" })
+	return strings.Join(append([]string{c.Kernel.Name, shape}, settings...), " ")
+}
+
+// tables measures the chosen cases of a suite, and prints a table for each precision.
+func (s *session) tables(suite suite) (all []outcome, err error) {
+	for _, c := range suite.cases {
+		if s.chosen(c) {
+			o, err := s.measure(c, s.python)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, o)
 		}
-		o, err := s.measure(c, true)
-		if err != nil {
+	}
+	for _, group := range byPrecision(all) {
+		columns := len(headings)
+		if !slices.ContainsFunc(group, func(o outcome) bool { return o.aside != nil }) {
+			columns--
+		}
+		title := precision(group[0].Case)
+		if title != suite.name {
+			title = suite.name + ", " + title
+		}
+		fmt.Fprintf(s.out, "### %s on %s\n\n", title, s.path)
+		table := report.NewTable(s.out, headings[:columns]...)
+		for _, o := range group {
+			table.Row(o.cells(&s.doubts)[:columns]...)
+		}
+		if err := table.Flush(); err != nil {
 			return nil, err
 		}
-		outcomes = append(outcomes, o)
-		table.Row(o.cells()...)
 	}
-	if outcomes == nil {
-		return nil, nil
+	return all, nil
+}
+
+func precision(c workload.Case) string {
+	if c.Type == workload.Float64 {
+		return "float64"
 	}
-	fmt.Fprintf(s.out, "The time is of %s, and the other figures of %s. The errors are ours, then those of the fastest peers.\n\n",
-		s.paths[0], strings.Join(s.paths, ", "))
-	return outcomes, table.Flush()
+	return "float32"
+}
+
+// byPrecision splits outcomes into those of float32 and those of float64, and leaves out a group that is empty.
+func byPrecision(all []outcome) (groups [][]outcome) {
+	for _, name := range []string{"float32", "float64"} {
+		if group := slices.DeleteFunc(slices.Clone(all), func(o outcome) bool { return precision(o.Case) != name }); len(group) > 0 {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }

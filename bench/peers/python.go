@@ -19,6 +19,8 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
+const pythonPackages = "torch, numpy, pandas, polars, ta-lib, bottleneck and statsmodels"
+
 //go:embed python/*.py
 var scripts embed.FS
 
@@ -72,7 +74,7 @@ func (p *python) stop() error { return errors.Join(p.failure, p.requests.Close()
 func (p *python) read(reply any) error {
 	line, err := p.replies.ReadBytes('\n')
 	if err != nil {
-		return fmt.Errorf("no reply from Python, which needs torch, numpy, pandas, polars, ta-lib and statsmodels: %w", err)
+		return fmt.Errorf("no reply from Python, which needs %s: %w", pythonPackages, err)
 	}
 	return json.Unmarshal(line, reply)
 }
@@ -100,16 +102,16 @@ func arraysOf(data any, unneeded ...string) (arrays []array) {
 	return arrays
 }
 
-// enter sends the job's data, and checks the result of each contender that Python has for it.
-func (p *python) enter(job *workload.Job) (all contenders, err error) {
+// enterPython sends the job's data, and checks the result of each contender that Python has for it.
+func enterPython[F float](p *python, job *workload.JobIn[F]) (all contenders, err error) {
 	job.Reset()
-	var copies []string // float32 copies of what is stored in another form
-	if job.Type != workload.Float32 {
+	var copies []string // plain copies of what is stored in another form
+	if job.Stored.Floats == nil {
 		copies = []string{"X", "Table"}
 	} else if job.TableRows > 0 {
 		copies = []string{"X"}
 	}
-	arrays := append(arraysOf(*job.Input, copies...), arraysOf(job.Stored, "Floats")...)
+	arrays := append(arraysOf(*job.Data, copies...), arraysOf(job.Stored, "Floats")...)
 	request := struct {
 		workload.Case
 		Name                         string
@@ -134,11 +136,11 @@ func (p *python) enter(job *workload.Job) (all contenders, err error) {
 		return nil, err
 	}
 	for i, result := range results {
-		got := make(vector, result.Values)
+		got := make([]F, result.Values)
 		if err := binary.Read(p.replies, binary.NativeEndian, got); err != nil {
 			return nil, err
 		}
-		all = append(all, &workload.Contender{Job: job, Name: result.Name, Threads: 1, Error: job.Error(got), Timer: func(n int) time.Duration {
+		all = append(all, &workload.Contender{Case: job.Case, Name: result.Name, Threads: 1, Error: job.Error(got), Timer: func(n int) time.Duration {
 			took := time.Hour // ends the calibration if Python has died
 			_, err := fmt.Fprintf(p.requests, "[%d, %d]\n", i, n)
 			if err = errors.Join(err, p.read(&took)); p.failure == nil {

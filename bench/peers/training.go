@@ -4,13 +4,12 @@ import (
 	"math"
 
 	simd "github.com/tphakala/simd/f32"
-	"github.com/viterin/vek/vek32"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 )
 
 // eachBlock covers each tensor with calls of do(lo, hi).
-func eachBlock(d *input, block int, do func(lo, hi int)) func() {
+func eachBlock[F float](d *data[F], block int, do func(lo, hi int)) func() {
 	size := d.Len * d.Dim
 	return func() {
 		for end := size; end <= len(d.X); end += size {
@@ -22,29 +21,29 @@ func eachBlock(d *input, block int, do func(lo, hi int)) func() {
 }
 
 // moveToward is the peers' fastest form, in two passes. It rounds two coefficients, so it drifts over a long run.
-func (l library) moveToward(d *input, block int, rate float32) func() {
+func (l library[F]) moveToward(d *data[F], block int, rate F) func() {
 	return eachBlock(d, block, func(lo, hi int) {
 		l.scale(d.Out[lo:hi], 1-rate)
 		l.addScaled(d.Out[lo:hi], rate, d.X[lo:hi])
 	})
 }
 
-// moveTowardWithVek is (avg·(1−rate)/rate + x)·rate, which needs no temporary.
-func moveTowardWithVek(d *input, block int, rate float32) func() {
+// moveTowardInThree is (avg·(1−rate)/rate + x)·rate, which needs no addScaled, as vek has none.
+func (l library[F]) moveTowardInThree(d *data[F], block int, rate F) func() {
 	return eachBlock(d, block, func(lo, hi int) {
 		avg := d.Out[lo:hi]
-		vek32.MulNumber_Inplace(avg, (1-rate)/rate)
-		vek32.Add_Inplace(avg, d.X[lo:hi])
-		vek32.MulNumber_Inplace(avg, rate)
+		l.scale(avg, (1-rate)/rate)
+		l.add(avg, d.X[lo:hi])
+		l.scale(avg, rate)
 	})
 }
 
-func emaUpdateCompensated(d *input, block int) func() {
-	scratch := make(vector, block)
+func emaUpdateCompensated(d *input, block int, rate float32) func() {
+	scratch := make([]float32, block)
 	return eachBlock(d, block, func(lo, hi int) {
 		avg, step, moved := d.Out[lo:hi], d.State[0][lo:hi], scratch[:hi-lo]
 		simd.Sub(moved, d.X[lo:hi], avg)
-		simd.AddScaled(step, 1-workload.Decay, moved)
+		simd.AddScaled(step, rate, moved)
 		copy(moved, avg)
 		simd.Add(avg, avg, step)
 		simd.Sub(moved, avg, moved)
@@ -57,7 +56,7 @@ func debias(d *input) func() {
 }
 
 func adamStep(d *input, block int) func() {
-	scratch := make(vector, block)
+	scratch := make([]float32, block)
 	shrink, rate, unbias := workload.AdamFactors()
 	cfg := workload.Adam
 	return eachBlock(d, block, func(lo, hi int) {

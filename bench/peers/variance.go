@@ -1,27 +1,26 @@
 package main
 
 import (
-	simd "github.com/tphakala/simd/f32"
-	"github.com/viterin/vek/vek32"
+	"math"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 )
 
-func (l library) inverseVarianceMean(d *input) func() {
+func (l library[F]) inverseVarianceMean(d *data[F]) func() {
 	if d.Dim == 1 {
-		ones, weights, variances := vek32.Ones(d.Len), make(vector, d.Len), workload.Split(d.Variances, d.Len)
-		return workload.EachItem(d, func(it *item) {
+		ones, weights, variances := filled[F](d.Len, 1), make([]F, d.Len), workload.Split(d.Variances, d.Len)
+		return workload.EachItem(d, func(it *item[F]) {
 			l.div(weights, ones, variances[it.Index])
 			it.Out[0] = l.dot(weights, it.X) / l.sum(weights)
 		})
 	}
-	ones, weights, totals, variances := vek32.Ones(d.Dim), make(vector, d.Dim), make(vector, d.Dim), workload.Split(d.Variances, d.Dim)
-	return workload.EachItem(d, func(it *item) {
+	ones, weights, totals, variances := filled[F](d.Dim, 1), make([]F, d.Dim), make([]F, d.Dim), workload.Split(d.Variances, d.Dim)
+	return workload.EachItem(d, func(it *item[F]) {
 		clear(it.Out)
 		clear(totals)
 		for t := range it.Len {
 			l.div(weights, ones, variances[it.Index*it.Len+t])
-			simd.MulAdd(it.Out, weights, it.Row(t))
+			l.mulAdd(it.Out, weights, it.Row(t))
 			l.add(totals, weights)
 		}
 		l.div(it.Out, it.Out, totals)
@@ -29,37 +28,66 @@ func (l library) inverseVarianceMean(d *input) func() {
 }
 
 // inverseVariancePool takes each variance in two passes: one pass fails on values far from zero.
-func (l library) inverseVariancePool(d *input) func() {
-	centred, weights := make(vector, d.Dim), make(vector, d.Len)
-	return workload.EachItem(d, func(it *item) {
+func (l library[F]) inverseVariancePool(d *data[F]) func() {
+	centred, weights := make([]F, d.Dim), make([]F, d.Len)
+	return workload.EachItem(d, func(it *item[F]) {
 		for t := range weights {
-			l.shift(centred, it.Row(t), -l.sum(it.Row(t))/float32(it.Dim))
+			l.shift(centred, it.Row(t), -l.sum(it.Row(t))/F(it.Dim))
 			weights[t] = 1 / l.dot(centred, centred)
 		}
 		l.weigh(it, weights, 1/l.sum(weights))
 	})
 }
 
-// meanStdDev takes two passes, over as many channels at a time as stay in the second cache.
-func (l library) meanStdDev(d *input) func() {
+// spread writes each variance, or its root. It takes two passes, over as many channels at a time as stay in the second cache.
+func (l library[F]) spread(d *data[F], root bool) func() {
+	if d.Dim == 1 {
+		return spreadOfRows(l.variance(), root)(d)
+	}
 	const stretch = 512
-	means, gaps, by := make(vector, stretch), make(vector, stretch), 1/float32(d.Len)
-	return workload.EachItem(d, func(it *item) {
+	means, gaps, by := make([]F, stretch), make([]F, stretch), 1/F(d.Len)
+	shares := filled(d.Len, by)
+	return workload.EachItem(d, func(it *item[F]) {
 		for c := 0; c < it.Dim; c += stretch {
 			out := it.Out[c:min(c+stretch, it.Dim)]
 			means, gaps := means[:len(out)], gaps[:len(out)]
-			clear(means)
+			l.combine(means, shares, it.X[c:], it.Stride())
 			clear(out)
 			for t := range it.Len {
-				l.add(means, it.Row(t)[c:][:len(out)])
+				l.sub(gaps, it.Row(t)[c:][:len(out)], means)
+				l.mulAdd(out, gaps, gaps)
 			}
-			l.scale(means, by)
-			for t := range it.Len {
-				simd.Sub(gaps, it.Row(t)[c:][:len(out)], means)
-				simd.MulAdd(out, gaps, gaps)
+			if l.scale(out, by); root {
+				l.sqrt(out, out)
 			}
-			l.scale(out, by)
-			simd.Sqrt(out, out)
 		}
 	})
+}
+
+// variance makes a function for the variance of one row.
+func (l library[F]) variance() func([]F) F {
+	gaps := make([]F, scratchSize)
+	return func(x []F) F {
+		mean, squares := l.sum(x)/F(len(x)), F(0)
+		for lo := 0; lo < len(x); lo += scratchSize {
+			gaps := gaps[:min(scratchSize, len(x)-lo)]
+			l.shift(gaps, x[lo:][:len(gaps)], -mean)
+			squares += l.dot(gaps, gaps)
+		}
+		return squares / F(len(x))
+	}
+}
+
+// spreadOfRows is the recipe of a function that gives the variance of one row.
+func spreadOfRows[F float](variance func([]F) F, root bool) workload.Binder[F] {
+	return func(d *data[F]) func() {
+		if d.Dim > 1 {
+			return nil
+		}
+		return workload.EachItem(d, func(it *item[F]) {
+			if it.Out[0] = variance(it.X); root {
+				it.Out[0] = F(math.Sqrt(float64(it.Out[0])))
+			}
+		})
+	}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 )
@@ -11,11 +12,11 @@ import (
 type Doubts struct{ all, unsteady, pastLimit int }
 
 // Mark returns what to write after the name of a measurement: nothing, or a sign that [Doubts.Explain] explains.
-// The peer and the limit, with which ours are compared, may be nil.
-func (d *Doubts) Mark(ours []*workload.Contender, peer, limit *workload.Contender) string {
+// The limit and the peers, with which ours are compared, may be nil.
+func (d *Doubts) Mark(ours []*workload.Contender, limit *workload.Contender, peers ...*workload.Contender) string {
 	const farPast = 1.25
 	d.all++
-	for _, c := range append([]*workload.Contender{peer, limit}, ours...) {
+	for _, c := range slices.Concat(ours, peers, []*workload.Contender{limit}) {
 		if c != nil && c.Unsteady() {
 			d.unsteady++
 			return " (?)"

@@ -35,7 +35,7 @@ func TestDoubtfulMeasurementsAreMarkedAndExplained(t *testing.T) {
 		)
 		ours := taking(ms)
 		workload.Race(100*ms, ours, test.limit)
-		mark := doubts.Mark([]*workload.Contender{ours}, nil, test.limit)
+		mark := doubts.Mark([]*workload.Contender{ours}, test.limit)
 		if err := doubts.Explain(&out); err != nil || mark != test.mark || !strings.Contains(out.String(), test.explanation) || (mark == "") != (out.Len() == 0) {
 			t.Errorf("%s: got %q and %q, error %v", test.name, mark, &out, err)
 		}

@@ -153,6 +153,8 @@ func (c Case) Check() error {
 		return fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, c.Shape)
 	case c.Elements() > mostSearched && k.is(searching):
 		return fmt.Errorf("%s needs a shape of at most %d values, not %v", k.Name, mostSearched, c.Shape)
+	case c.Len < 2*period && k.is(searching):
+		return fmt.Errorf("%s needs a shape with Len of %d or more, not %v", k.Name, 2*period, c.Shape)
 	case k.is(withDy) && k.is(powered) && (c.P == 0 || math.IsInf(c.P, 0)):
 		return fmt.Errorf("%s needs a p that is finite and not 0, not %g", k.Name, c.P)
 	case k.is(withDy) && k.is(tempered) && (c.Temperature == 0 || math.IsInf(c.Temperature, 0)):

@@ -52,6 +52,23 @@ func toHalves(name string, to Stored, shape Shape, fast, exact, plain narrower) 
 	}
 }
 
+// Quantising binds a function that writes int8. Only its first call writes Out, to be checked: each value plus its distance
+// from what was stored. That is the same whichever way a near tie is rounded.
+func Quantising(quantise func(dst []int8, scales, x []float32) []int8) Binder[float32] {
+	return func(d *Input) func() {
+		result := Storage[float32]{Type: Int8, Quants: make([]int8, len(d.X)), Scales: make([]float32, len(d.X)/d.blockSize())}
+		unread := d.Out
+		return func() {
+			quantise(result.Quants, result.Scales, d.X)
+			result.plainWiden(unread, 0)
+			for i, stored := range unread {
+				unread[i] = d.X[i] + max(stored-d.X[i], d.X[i]-stored)
+			}
+			unread = nil
+		}
+	}
+}
+
 // The plain conversions handle finite values that fit, which is all that the cases hold.
 
 func plainToFloat16(dst []uint16, x []float32) []uint16 {

@@ -7,6 +7,12 @@ import (
 
 // embeddingKernels work on whole vectors, and only in float32.
 func embeddingKernels() []*Kernel {
+	queries := onTokens("QueryPool", pooled|tempered|withQueries|byRows, plainQueryPool,
+		func(d *Input) func() {
+			return func() { kernels.QueryPool(d.Out, nil, d.Batch, d.Queries, d.Temperature) }
+		},
+		func(d *wide) { generic.QueryPool(d.Out, nil, d.Batch, d.Queries, d.Temperature) })
+	queries.Shapes, queries.Further = nil, []string{"8x128x384 heads=1", "8x196x768 heads=12", "4x512x1024 heads=8"}
 	return []*Kernel{
 		onTokens("InverseVariancePool", pooled|needsChannels, plainInverseVariancePool,
 			func(d *Input) func() { return func() { kernels.InverseVariancePool(d.Out, nil, d.Batch) } },
@@ -26,6 +32,7 @@ func embeddingKernels() []*Kernel {
 				return func() { a.Pool(d.Out, nil, d.Batch) }
 			},
 			func(d *wide) { generic.NewAttention(d.W, d.Bias, d.V).Pool(d.Out, nil, d.Batch) }),
+		queries,
 		{
 			Name: "Normalize", Shapes: []Shape{Sequences(1, 128, 384)}, Traffic: Traffic{Read: 1, Written: 1}, traits: takesSlices,
 			Plain:     plainNormalize[float32],

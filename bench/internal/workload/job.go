@@ -46,6 +46,8 @@ func NewUncheckedJob(c Case) Job {
 // JobIn is a Job whose precision is known.
 type JobIn[F Float] struct {
 	*Data[F]
+	FullWindowsOnly bool // Error leaves out the steps before the first full window, for which other libraries give nothing
+
 	want []float64 // the result of package generic in float64
 }
 
@@ -54,7 +56,7 @@ func NewJobIn[F Float](c Case) *JobIn[F] {
 	reference := newData[float64](c)
 	c.Kernel.reference(reference)
 	want := reference.Out // so that the rest can be freed
-	return &JobIn[F]{newView[F](c), want}
+	return &JobIn[F]{Data: newView[F](c), want: want}
 }
 
 // Memory is about the most bytes that the case's job and contenders hold at once.
@@ -78,7 +80,7 @@ func (c Case) Memory() float64 {
 	if !c.Type.isFloat() {
 		values *= 2
 	}
-	bytes := float64(8+max(4, c.Type.size()))*values + eachItem*float64(c.Count) // the reference has a float64 for each value
+	bytes := float64(8+max(4, c.Type.Size()))*values + eachItem*float64(c.Count) // the reference has a float64 for each value
 	if c.Mask != Unmasked || c.TableRows > 0 {
 		bytes += eachPosition * positions
 	}
@@ -99,6 +101,9 @@ func (j *JobIn[F]) Error(got []F) float64 {
 	}
 	worst, scale := 0.0, smallest
 	for i, want := range j.want {
+		if j.FullWindowsOnly && i/j.Dim%j.Len < j.Window-1 {
+			continue
+		}
 		if rounded := j.round(want); math.IsInf(rounded, 0) {
 			want = rounded
 		} else if !math.IsNaN(want) {

@@ -38,8 +38,8 @@ type Traffic struct{ Read, Written, Updated int }
 
 // Bytes is the kernel's traffic for one element of the case.
 func (c Case) Bytes() int {
-	t, size := c.Kernel.Traffic, max(4, c.Type.size())
-	return size*(t.Read+t.Written+2*t.Updated) - (size-c.Type.size())*min(1, t.Read)
+	t, size := c.Kernel.Traffic, max(4, c.Type.Size())
+	return size*(t.Read+t.Written+2*t.Updated) - (size-c.Type.Size())*min(1, t.Read)
 }
 
 type trait uint
@@ -107,7 +107,8 @@ var Kernels = slices.Concat(
 	embeddingKernels(), accumulatorKernels(), conversionKernels(),
 	inBothPrecisions(updateKernels[float32](), updateKernels[float64]()),
 	trainingKernels(), backwardKernels(),
-	inFloat32Alone(inBothPrecisions(seriesKernels[float32](), seriesKernels[float64]())))
+	inBothPrecisions(seriesKernels[float32](), seriesKernels[float64]()),
+	inBothPrecisions(windowKernels[float32](), windowKernels[float64]()))
 
 // Find looks a kernel up by name, in any letter case.
 func Find(name string) (*Kernel, error) {
@@ -136,18 +137,10 @@ func inBothPrecisions(singles, doubles []*Kernel) []*Kernel {
 		k.reference = func(d *wide) {
 			defer setPath(kernels.Path())
 			setPath("generic")
-			doubles[i].call64(d)()
+			k.call64(d)()
 		}
 	}
 	return singles
-}
-
-// inFloat32Alone keeps the float64 calls only as the reference, for kernels that kernels/f64 lacks.
-func inFloat32Alone(all []*Kernel) []*Kernel {
-	for _, k := range all {
-		k.call64, k.plain64 = nil, nil
-	}
-	return all
 }
 
 // either takes a thing in float32 and in float64, and returns the one that is a T.

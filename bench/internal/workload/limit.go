@@ -72,7 +72,7 @@ func (d *Data[F]) streaming(path isa.Path) timing.Timer {
 		return nil
 	}
 	arrays := slices.Concat([][]F{d.X, d.Out}, d.State)
-	step := loop.LimitStep * 4 / d.Type.size() // the loop counts in float32, and only moves bits
+	step := loop.LimitStep * 4 / d.Type.Size() // the loop counts in float32, and only moves bits
 	rounds, args := d.Elements()/step, new(loop.Stream)
 	return timing.Of(d.Reset, func() {
 		for done := 0; done < rounds; done += roundsPerCall {

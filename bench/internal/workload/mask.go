@@ -63,6 +63,9 @@ func (m Masking) drops(random *rand.Rand) bool {
 func (d *Data[F]) newMask() (generic.Mask, byteRange) {
 	switch d.Mask {
 	case Lengths:
+		if d.TableRows > 0 {
+			break // bags are cut by Split, which does not combine with Lengths
+		}
 		lengths := make([]int, d.Count)
 		for i, keep := range d.Keep {
 			lengths[i/d.Len] += int(keep)

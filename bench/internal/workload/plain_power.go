@@ -2,6 +2,25 @@ package workload
 
 import "math"
 
+// pow does without math.Pow at the exponents where a user would.
+func pow(x, p float64) float64 {
+	switch p {
+	case -1:
+		return 1 / x
+	case 0.5:
+		return math.Sqrt(x)
+	case 1:
+		return x
+	case 2:
+		return x * x
+	case 3:
+		return x * x * x
+	case 4:
+		return x * x * x * x
+	}
+	return math.Pow(x, p)
+}
+
 // plainPowerMean raises values to the floor first, and uses the item's weights if it has any.
 func plainPowerMean[F Float](floor F) Binder[F] {
 	return func(d *Data[F]) func() {
@@ -26,14 +45,14 @@ func plainPowerMean[F Float](floor F) Binder[F] {
 					if p == 0 {
 						sum += w * math.Log(v)
 					} else {
-						sum += w * math.Pow(v, p)
+						sum += w * pow(v, p)
 					}
 					total += w
 				}
 				if p == 0 {
 					it.Out[c] = F(math.Exp(sum / total))
 				} else {
-					it.Out[c] = F(math.Pow(sum/total, 1/p))
+					it.Out[c] = F(pow(sum/total, 1/p))
 				}
 			}
 		})
@@ -74,7 +93,7 @@ func plainLehmerMean[F Float](d *Data[F]) func() {
 			for t := range it.Len {
 				if it.Keeps(t) {
 					v := float64(it.X[t*it.Dim+c])
-					w := math.Pow(v, d.P-1)
+					w := pow(v, d.P-1)
 					sum += w * v
 					total += w
 				}

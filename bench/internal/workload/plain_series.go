@@ -93,6 +93,35 @@ func plainEMA[F Float](it *Item[F]) {
 	}
 }
 
+func plainEMAStdDev[F Float](d *Data[F]) func() {
+	const rate = 1 - SeriesDecay
+	allMeans, variances := Split(make([]F, len(d.Out)), d.Len*d.Dim), make([]F, d.Dim)
+	return eachSeries(d, func(it *Item[F]) {
+		means, out := allMeans[it.Index], it.Out
+		if it.Dim == 1 {
+			mean, variance := it.X[0], F(0)
+			for t, v := range it.X {
+				gap := v - mean
+				mean += rate * gap
+				variance = SeriesDecay * (variance + rate*gap*gap)
+				means[t], out[t] = mean, sqrt(variance)
+			}
+			return
+		}
+		clear(variances)
+		before := it.Row(0)
+		for t := range it.Len {
+			means, out := means[t*it.Dim:], out[t*it.Dim:]
+			for c, v := range it.Row(t) {
+				gap := v - before[c]
+				variances[c] = SeriesDecay * (variances[c] + rate*gap*gap)
+				means[c], out[c] = before[c]+rate*gap, sqrt(variances[c])
+			}
+			before = means
+		}
+	})
+}
+
 func plainTimedEMA[F Float](d *Data[F]) func() {
 	return EachItem(d, func(it *Item[F]) {
 		times, out := d.Times[it.Index*it.Len:][:it.Len], it.Out

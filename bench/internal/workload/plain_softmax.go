@@ -109,3 +109,21 @@ func plainLogSumExp[F Float](it *Item[F]) {
 		it.Out[c] = top + F(math.Log(float64(total)))/it.Coldness
 	}
 }
+
+// plainQueryPool takes one head after another through the scores and the weighted mean.
+func plainQueryPool(d *Input) func() {
+	scores, head := make([]float32, d.Len), new(Item[float32])
+	queries := Split(d.Queries, d.Dim)
+	return EachItem(d, func(it *Item[float32]) {
+		*head = *it
+		for h, query := range queries {
+			for t := range it.Len {
+				if it.Keeps(t) {
+					scores[t] = dot(it.Row(t), query)
+				}
+			}
+			head.Out = it.Out[h*it.Dim:][:it.Dim]
+			poolByScores(head, scores, scores)
+		}
+	})
+}

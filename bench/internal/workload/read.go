@@ -56,7 +56,7 @@ func inputRanges[F Float](d *Data[F]) []byteRange {
 	if d.Table == nil {
 		ranges = append(ranges, rangeOf(d.Stored.Scales))
 	}
-	rowBytes, strideBytes := d.Dim*d.Type.size(), d.width()*d.Type.size()
+	rowBytes, strideBytes := d.Dim*d.Type.Size(), d.width()*d.Type.Size()
 	for position := range len(d.X) / d.width() {
 		if d.Keep != nil && d.Keep[position] == 0 {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // The shapes that series kernels run on.
@@ -15,26 +16,25 @@ var (
 )
 
 func seriesKernels[F Float]() []*Kernel {
-	cumulativeMean := either[ofBatch[F]](kernels.CumulativeMean, generic.CumulativeMean[float64])
-	ema := either[func([]F, generic.Batch[F], float64, generic.Start) []F](kernels.EMA, generic.EMA[float64])
-	timedEMA := either[func([]F, generic.Batch[F], []int64, float64, generic.Start) []F](kernels.TimedEMA, generic.TimedEMA[float64])
+	ema := either[func([]F, generic.Batch[F], float64, generic.Start) []F](kernels.EMA, f64.EMA)
+	timedEMA := either[func([]F, generic.Batch[F], []int64, float64, generic.Start) []F](kernels.TimedEMA, f64.TimedEMA)
+	emaStdDev := either[func([]F, []F, generic.Batch[F], float64, generic.Start, float64) []F](kernels.EMAStdDev, f64.EMAStdDev)
 	averaging := series("EMA", 0, PerItem(plainEMA[F]),
 		func(d *Data[F]) func() { return func() { ema(d.Out, d.Batch, SeriesDecay, generic.FromFirst) } })
 	averaging.Further = []string{"1x21845x3 mask=gaps"}
 	return slices.Concat([]*Kernel{
-		series("CumulativeMean", 0, plainCumulativeMean[F], func(d *Data[F]) func() { return advancing(d, cumulativeMean) }),
-		moving("SMA", kernels.SMA, generic.SMA[float64], plainSMA[F]),
-		moving("WMA", kernels.WMA, generic.WMA[float64], plainWMA[F]),
 		averaging,
+		spreadingSeries("EMAStdDev", 0, plainEMAStdDev[F],
+			func(means []F, d *Data[F]) { emaStdDev(means, d.Out, d.Batch, SeriesDecay, generic.FromFirst, 0) }),
 		series("EMAStream.Smooth", 0, PerItem(plainEMA[F]), func(d *Data[F]) func() {
-			return advancing(d, either[ofBatch[F]]((&kernels.EMAStream{Decay: SeriesDecay}).Smooth, (&generic.EMAStream[float64]{Decay: SeriesDecay}).Smooth))
+			return advancing(d, either[ofBatch[F]]((&kernels.EMAStream{Decay: SeriesDecay}).Smooth, (&f64.EMAStream{Decay: SeriesDecay}).Smooth))
 		}),
 		series("TimedEMA", timed, plainTimedEMA[F],
 			func(d *Data[F]) func() {
 				return func() { timedEMA(d.Out, d.Batch, d.Times, HalfLife, generic.FromFirst) }
 			}),
 		series("TimedEMAStream.Smooth", timed, plainTimedEMA[F], func(d *Data[F]) func() {
-			single, double := &kernels.TimedEMAStream{HalfLife: HalfLife}, &generic.TimedEMAStream[float64]{HalfLife: HalfLife}
+			single, double := &kernels.TimedEMAStream{HalfLife: HalfLife}, &f64.TimedEMAStream{HalfLife: HalfLife}
 			smooth := either[func([]F, generic.Batch[F], []int64) []F](single.Smooth, double.Smooth)
 			return func() {
 				clear(single.Time) // so that the same times can come again
@@ -50,12 +50,14 @@ func series[F Float](name string, traits trait, plain, call Binder[F]) *Kernel {
 	return newKernel(name, traits, Traffic{Read: 1, Written: 1}, plain, call, oneSeries, manySeries)
 }
 
-// ofWindow is the type of SMA.
-type ofWindow[F Float] = func(dst []F, b generic.Batch[F], window int) []F
-
-func moving[F Float](name string, single ofWindow[float32], double ofWindow[float64], plain Binder[F]) *Kernel {
-	slide := either[ofWindow[F]](single, double)
-	return series(name, windowed, plain, func(d *Data[F]) func() { return func() { slide(d.Out, d.Batch, d.Window) } })
+// spreadingSeries is a kernel that writes means and deviations. Its result is the deviations, the harder of the two.
+func spreadingSeries[F Float](name string, traits trait, plain Binder[F], call func(means []F, d *Data[F])) *Kernel {
+	k := series(name, traits, plain, func(d *Data[F]) func() {
+		means := make([]F, len(d.Out))
+		return func() { call(means, d) }
+	})
+	k.Traffic.Written = 2
+	return k
 }
 
 func advancing[F Float](d *Data[F], smooth ofBatch[F]) func() {
@@ -83,8 +85,7 @@ func forecasterKernels[F Float](name string, start func(Shape) forecaster[F], pl
 		newKernel(name+".Fit", searching, Traffic{Read: 1},
 			func(*Data[F]) func() { return nil }, // no loop that a user would write does this job
 			func(d *Data[F]) func() {
-				h := start(d.Shape)
-				return func() { d.Out[0] = F(h.Fit(d.Batch)) }
+				return func() { d.Out[0] = F(start(Shape{}).Fit(d.Batch)) } // with no state, so that the start is fitted too
 			}, Flat(years*period)),
 	}
 }
@@ -110,7 +111,7 @@ func startSeason(s Shape) []float64 { return make([]float64, s.Count*period*s.Di
 
 func newHolt[F Float](s Shape) forecaster[F] {
 	h := kernels.Holt{Alpha: alpha, Beta: beta, Count: s.Count, Dim: s.Dim, Level: startLevel(s), Trend: startTrend(s)}
-	return either[forecaster[F]](&h, (*generic.Holt[float64])(&h))
+	return either[forecaster[F]](&h, (*f64.Holt)(&h))
 }
 
 func newHoltWinters[F Float](s Shape) forecaster[F] {
@@ -118,5 +119,5 @@ func newHoltWinters[F Float](s Shape) forecaster[F] {
 		Alpha: alpha, Beta: beta, Gamma: gamma, Period: period, Count: s.Count, Dim: s.Dim,
 		Level: startLevel(s), Trend: startTrend(s), Season: startSeason(s),
 	}
-	return either[forecaster[F]](&h, (*generic.HoltWinters[float64])(&h))
+	return either[forecaster[F]](&h, (*f64.HoltWinters)(&h))
 }

@@ -26,7 +26,8 @@ var storedTypes = []Stored{Float16, BFloat16, Int8, Float64}
 // isFloat reports whether Go computes in the type.
 func (s Stored) isFloat() bool { return s == Float32 || s == Float64 }
 
-func (s Stored) size() int {
+// Size is the bytes of a value.
+func (s Stored) Size() int {
 	switch s {
 	case Float64:
 		return 8

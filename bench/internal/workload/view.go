@@ -13,9 +13,6 @@ func newView[F Float](c Case) *Data[F] {
 		for item := range d.Count + 1 {
 			d.Offsets = append(d.Offsets, int32(item*d.Len))
 		}
-		if d.Mask == Lengths { // which does not combine with Split
-			mask, d.maskMemory = generic.MaskOf(d.Keep), rangeOf(d.Keep)
-		}
 	}
 	switch values := d.Stored.values(); {
 	case d.TableRows > 0:

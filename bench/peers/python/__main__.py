@@ -1,8 +1,8 @@
 """Runs the Python contenders, on one thread. python.go starts this and describes the protocol.
 
 Each module beside this one has CONTENDERS, which maps a kernel's name to a function. That takes a job and yields
-(name, call). A call returns its result; buffers are allocated beforehand. A job has the fields of workload.Case,
-and each array of workload.Data as a tensor, named in lower case.
+(name, call) or (name, call, arrange). A call returns its result, and arrange, which is not timed, gives that the kernel's layout.
+Buffers are allocated beforehand. A job has the fields of workload.Case, and each array of workload.Data as a tensor, named in lower case.
 """
 
 import importlib
@@ -32,12 +32,12 @@ def reply(value, arrays=()):
     sys.stdout.buffer.flush()
 
 
-def as_bytes(result):
+def as_values(result, dtype):
     if isinstance(result, list):
         result = torch.cat([part.flatten() for part in result])
     if isinstance(result, torch.Tensor):
-        result = result.detach().float()
-    return np.asarray(result).astype(np.float32).tobytes()
+        result = result.detach().double()
+    return np.asarray(result).astype(dtype).ravel()
 
 
 def enter(request):
@@ -45,12 +45,15 @@ def enter(request):
     for array in job.Arrays:
         data = np.frombuffer(sys.stdin.buffer.read(array["Bytes"]), array["Type"])
         setattr(job, array["Name"].lower(), torch.tensor(data))
-    if len(job.x) == job.Count * job.Len * job.Dim:
-        job.x = job.x.view(job.Count, job.Len, job.Dim)
-    calls = dict(CONTENDERS[job.Name](job)) if job.Name in CONTENDERS else {}
-    results = {name: as_bytes(call()) for name, call in calls.items()}
-    reply([{"Name": name, "Values": len(result) // 4} for name, result in results.items()], results.values())
-    return list(calls.values())
+    if len(job.x) == job.Count * job.Len * (job.Stride or job.Dim):
+        job.x = job.x.view(job.Count, job.Len, -1)[:, :, :job.Dim]
+    calls, results = [], {}
+    for name, call, *arrange in CONTENDERS[job.Name](job) if job.Name in CONTENDERS else ():
+        result = arrange[0](call()) if arrange else call()
+        results[name] = as_values(result, job.out.numpy().dtype)
+        calls.append(call)
+    reply([{"Name": name, "Values": len(result)} for name, result in results.items()], [result.tobytes() for result in results.values()])
+    return calls
 
 
 def nanoseconds(call, n):
@@ -61,7 +64,7 @@ def nanoseconds(call, n):
     return time.perf_counter_ns() - start
 
 
-PEERS = ["torch", "numpy", "pandas", "polars", "talib", "statsmodels"]
+PEERS = ["torch", "numpy", "pandas", "polars", "talib", "bottleneck", "statsmodels"]
 reply(", ".join(f"{name} {sys.modules[name].__version__}" for name in PEERS if name in sys.modules))
 for line in sys.stdin.buffer:
     request = json.loads(line)

@@ -1,7 +1,10 @@
 """Pooling that takes more than a sum."""
 
+import bottleneck as bn
 import numpy as np
 import torch
+
+from sums import of_column
 
 
 def softmax_pool(j):
@@ -32,7 +35,7 @@ def softmax_mean(j):
 def power_mean(j):
     t, p = j.x.squeeze(2), j.P
     u = torch.empty_like(t)
-    x, y, uniform = t.numpy(), u.numpy(), np.full(j.Len, 1 / j.Len, np.float32)
+    x, y, uniform = t.numpy(), u.numpy(), np.full(j.Len, 1 / j.Len, t.numpy().dtype)
     if p == 0:
         yield "torch log exp", lambda: torch.log(t, out=u).mean(1).exp_()
         yield "NumPy log exp", lambda: np.exp(np.log(x, out=y) @ uniform)
@@ -67,6 +70,22 @@ def attention_pool(j):
     yield "NumPy", with_numpy
 
 
+def softmax(j):
+    t = j.x.squeeze(2)
+    yield "torch", lambda: t.softmax(1)
+
+
+def extreme(j, name):
+    """Max or Min."""
+    t = j.x.squeeze(2)
+    x, in_torch, in_numpy, in_bottleneck = t.numpy(), getattr(torch, "a" + name), getattr(np, name), getattr(bn, "nan" + name)
+    yield "torch", lambda: in_torch(t, 1)
+    yield "NumPy", lambda: in_numpy(x, 1)
+    yield "bottleneck", lambda: in_bottleneck(x, 1)
+    yield from of_column(j, name)
+
+
 CONTENDERS = {
+    "Max": lambda j: extreme(j, "max"), "Min": lambda j: extreme(j, "min"), "Softmax": softmax,
     "SoftmaxPool": softmax_pool, "SoftmaxMean": softmax_mean, "PowerMean": power_mean, "Attention.Pool": attention_pool,
 }

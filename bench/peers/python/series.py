@@ -1,5 +1,6 @@
-"""Smoothing of one series."""
+"""Series. Each library gets them beforehand in its own layout, one after another. All but polars compute in float64, and are given it."""
 
+import bottleneck as bn
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,51 +8,105 @@ import talib
 from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
 
-def series(j):
-    """The series in each library's own type. TA-Lib and pandas compute in float64, and are given it."""
-    x = j.x.flatten().numpy()
-    return x, x.astype(np.float64), pd.Series(x.astype(np.float64)), pl.Series(x)
+class Series:
+    """A job's series in each library. A method takes a function of that library's series, and gives the contender."""
+
+    def __init__(self, j):
+        self.job = j
+        self.stored = np.ascontiguousarray(j.x.numpy().transpose(0, 2, 1).reshape(-1, j.Len))
+        self.rows = self.stored.astype(np.float64)
+
+    def arrange(self, rows):
+        j = self.job
+        return np.array([np.asarray(row) for row in rows]).reshape(j.Count, j.Dim, j.Len).transpose(0, 2, 1)
+
+    def talib(self, f):
+        rows = list(self.rows)
+        return "TA-Lib", lambda: [f(row) for row in rows], self.arrange
+
+    def bottleneck(self, f):
+        return "bottleneck", lambda: f(self.rows), self.arrange
+
+    def pandas(self, f):
+        columns = pd.Series(self.rows[0]) if len(self.rows) == 1 else pd.DataFrame(self.rows.T)
+        return "pandas", lambda: f(columns), lambda result: self.arrange(result.to_numpy().T.reshape(self.rows.shape))
+
+    def polars(self, f):
+        frame = pl.DataFrame({str(i): row for i, row in enumerate(self.stored)})
+        expression = f(pl.all())
+        return "polars", lambda: frame.select(expression), lambda result: self.arrange(result.to_numpy().T)
+
+    def correlation(self, weights):
+        """NumPy's moving average, for a short window."""
+        if len(weights) <= 100:
+            rows, taps = list(self.stored), (weights / weights.sum()).astype(self.stored.dtype)
+            yield "NumPy", lambda: [np.correlate(row, taps, "full")[:len(row)] for row in rows], self.arrange
 
 
 def ema(j):
-    _, wide, in_pandas, in_polars = series(j)
-    alpha = 1 - j.SeriesDecay
+    if len(j.keep):
+        return
+    s, alpha = Series(j), 1 - j.SeriesDecay
     span = round(2 / alpha - 1)
-    seeded = np.concatenate([np.full(span - 1, wide[0]), wide])  # TA-Lib starts from the mean of the first span
-    yield "TA-Lib", lambda: talib.EMA(seeded, span)[span - 1:]
-    yield "pandas", lambda: in_pandas.ewm(alpha=alpha, adjust=False).mean()
-    yield "polars", lambda: in_polars.ewm_mean(alpha=alpha, adjust=False)
+    seeded = [np.concatenate([np.full(span - 1, row[0]), row]) for row in s.rows]  # TA-Lib starts from the mean of the first span
+    yield "TA-Lib", lambda: [talib.EMA(row, span)[span - 1:] for row in seeded], s.arrange
+    yield s.pandas(lambda x: x.ewm(alpha=alpha, adjust=False).mean())
+    yield s.polars(lambda x: x.ewm_mean(alpha=alpha, adjust=False))
 
 
-def with_start(j, weights, full_windows):
-    """Fills in the outputs before the first full window, which are computed beforehand."""
-    x = j.x.flatten().numpy()[:j.Window - 1]
-    start = np.cumsum(x * weights[:-1]) / np.cumsum(weights[:-1])
-
-    def call():
-        result = full_windows()
-        result[:len(start)] = start
-        return result
-
-    return call
-
-
-def moving(j, weights, in_talib):
-    x, wide, _, _ = series(j)
-    taps = (weights / weights.sum()).astype(np.float32)
-    yield "TA-Lib", with_start(j, weights, lambda: in_talib(wide, j.Window))
-    yield "NumPy", with_start(j, weights, lambda: np.correlate(x, taps, "full")[:len(x)])
+def ema_std_dev(j):
+    s, alpha = Series(j), 1 - j.SeriesDecay
+    yield s.pandas(lambda x: x.ewm(alpha=alpha, adjust=False).std(bias=True))
+    yield s.polars(lambda x: x.ewm_std(alpha=alpha, adjust=False, bias=True))
 
 
 def sma(j):
-    yield from moving(j, np.ones(j.Window), talib.SMA)
-    _, _, in_pandas, in_polars = series(j)
-    yield "pandas", lambda: in_pandas.rolling(j.Window, min_periods=1).mean()
-    yield "polars", lambda: in_polars.rolling_mean(j.Window, min_samples=1)
+    s = Series(j)
+    yield s.talib(lambda x: talib.SMA(x, j.Window))
+    yield s.bottleneck(lambda x: bn.move_mean(x, j.Window))
+    yield s.pandas(lambda x: x.rolling(j.Window).mean())
+    yield s.polars(lambda x: x.rolling_mean(j.Window))
+    yield from s.correlation(np.ones(j.Window))
 
 
 def wma(j):
-    yield from moving(j, np.arange(1.0, j.Window + 1), talib.WMA)
+    s = Series(j)
+    yield s.talib(lambda x: talib.WMA(x, j.Window))
+    yield from s.correlation(np.arange(1.0, j.Window + 1))
+
+
+def sma_std_dev(j):
+    """The deviation alone, where the kernel also writes the mean."""
+    s = Series(j)
+    yield s.talib(lambda x: talib.STDDEV(x, j.Window))
+    yield s.bottleneck(lambda x: bn.move_std(x, j.Window))
+    yield s.pandas(lambda x: x.rolling(j.Window).std(ddof=0))
+    yield s.polars(lambda x: x.rolling_std(j.Window, ddof=0))
+
+
+def weighted_sma(j):
+    s = Series(j)
+    x, w = s.rows.reshape(j.Count, j.Dim, j.Len), j.weights.double().numpy().reshape(j.Count, 1, j.Len)
+    products = np.empty_like(x)
+
+    def with_bottleneck():
+        sums = bn.move_sum(np.multiply(x, w, out=products), j.Window)
+        return np.divide(sums, bn.move_sum(w, j.Window), out=sums)
+
+    def with_talib():
+        totals = [talib.SUM(weights[0], j.Window) for weights in w]
+        return [talib.SUM(row, j.Window) / total for item, total in zip(np.multiply(x, w, out=products), totals) for row in item]
+
+    yield "bottleneck", with_bottleneck, s.arrange
+    yield "TA-Lib", with_talib, s.arrange
+
+
+def moving_extreme(j, name):
+    s, in_talib, in_bottleneck = Series(j), getattr(talib, name.upper()), getattr(bn, "move_" + name)
+    yield s.talib(lambda x: in_talib(x, j.Window))
+    yield s.bottleneck(lambda x: in_bottleneck(x, j.Window))
+    yield s.pandas(lambda x: getattr(x.rolling(j.Window), name)())
+    yield s.polars(lambda x: getattr(x, "rolling_" + name)(j.Window))
 
 
 def timed_ema(j):
@@ -64,12 +119,15 @@ def timed_ema(j):
 
 
 def holt_winters_fit(j):
-    """From the state of workload's smoothers. The result is the mean squared error."""
+    """The start is estimated too. The result is the mean squared error."""
     period = 12
     model = ExponentialSmoothing(
-        j.x.flatten().double().numpy(), trend="add", seasonal="add", seasonal_periods=period,
-        initialization_method="known", initial_level=1, initial_trend=0.01, initial_seasonal=np.zeros(period))
+        j.x.flatten().double().numpy(), trend="add", seasonal="add", seasonal_periods=period, initialization_method="estimated")
     yield "statsmodels", lambda: model.fit().sse / j.Len
 
 
-CONTENDERS = {"EMA": ema, "SMA": sma, "WMA": wma, "TimedEMA": timed_ema, "HoltWinters.Fit": holt_winters_fit}
+CONTENDERS = {
+    "EMA": ema, "EMAStdDev": ema_std_dev, "SMA": sma, "WMA": wma, "SMAStdDev": sma_std_dev, "WeightedSMA": weighted_sma,
+    "MovingMax": lambda j: moving_extreme(j, "max"), "MovingMin": lambda j: moving_extreme(j, "min"),
+    "TimedEMA": timed_ema, "HoltWinters.Fit": holt_winters_fit,
+}
