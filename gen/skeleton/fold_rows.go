@@ -150,10 +150,14 @@ func (r rowFold) round(tallies []tally, n simd.Int) {
 	if r.Light {
 		least = shortRow + 1
 	}
+	used := tallies
+	if !slices.ContainsFunc(r.Reductions, Reduction.isSum) { // the order is free, and one tally takes the fewest operations
+		used = tallies[:1]
+	}
 	b.If(n.AtLeast(least), func() {
 		b.DoWhile(func() {
-			group := r.newGroup(tallies, func(Reduction) (absent simd.Vec) { return })
-			r.endGroup(tallies, r.addWides(group, groupWides, n))
+			group := r.newGroup(used, func(Reduction) (absent simd.Vec) { return })
+			r.endGroup(used, r.addWides(group, groupWides, n))
 		}, n.AtLeast(groupLen))
 	})
 	b.If(n.AtLeast(1), func() { r.shortGroup(tallies, n) })

@@ -161,10 +161,12 @@ func (t *tile) takeRuns(runs []read.Run) {
 	if t.inPlace == nil || read.IsMasked(&t.b) {
 		reach = t.blockLen
 	}
+	ranked := t.isRanked()
 	items, first, end, positions, kept := 0, runs[0].Lo, runs[0].Hi, 0, 0
 	for _, run := range runs {
 		lo, hi, n := min(first, run.Lo), max(end, run.Hi), positions+run.Hi-run.Lo
-		if items > 0 && (n > t.blockLen || hi-lo > reach) {
+		overlaps := ranked && run.HasHoles() && run.Lo < end // a position has room for one rank
+		if items > 0 && (n > t.blockLen || hi-lo > reach || overlaps) {
 			break
 		}
 		items, first, end, positions, kept = items+1, lo, hi, n, kept+run.Kept
