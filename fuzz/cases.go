@@ -8,7 +8,7 @@ import (
 
 // The fixed cases, which the digests and the tests share.
 
-// seedShapes reach empty batches, tails, unrolled bodies, many short rows, later blocks, and Dim from 1 to several tiles.
+// seedShapes reach empty batches, tails, unrolled bodies, many short rows, later blocks, and Dim from 1 to several strips.
 var seedShapes = [][3]int{
 	{0, 3, 2}, {2, 0, 3}, {2, 3, 0}, {1, 1, 1}, {3, 1, 5}, {1, 2, 1}, {2, 7, 1}, {1, 16, 1}, {3, 17, 1}, {19, 49, 1}, {37, 3, 1},
 	{2, 64, 1}, {1, 143, 1}, {2, 257, 1}, {2, 1031, 1}, {2, 9, 2}, {1, 70, 3}, {2, 37, 4}, {2, 21, 7}, {1, 33, 8}, {2, 5, 15},
@@ -31,7 +31,7 @@ func seeds(rounds int) []recipe {
 		}
 		all = append(all, r)
 	}
-	// These show a float32 accumulator that runs for too long.
+	// These show a plain sum that runs for too long.
 	for i, shape := range slices.Repeat([][3]int{{1, 4200, 1}, {1, 130, 17}}, 3) {
 		all = append(all, recipe{seed: uint64(i), count: shape[0], length: shape[1], dim: shape[2], choice: uint8(i), values: absorbed})
 	}
@@ -55,12 +55,12 @@ func (k *kernel) onViews(recipes []recipe, first int) (all []recipe) {
 // borders are unmasked calls that reach what only certain sizes do.
 func borders() []recipe {
 	return []recipe{
-		{seed: 1, count: 2, length: 403, dim: 3, values: positive},               // packed channels, with a rest
-		{seed: 2, count: 1, length: 16500, dim: 9, values: positive, choice: 1},  // packed parts, merged
-		{seed: 3, count: 1, length: 3, dim: 16500, values: offset, choice: 2},    // a position in several pieces
-		{seed: 4, count: 1, length: 130, dim: 1030, values: centred, choice: 3},  // an item in several tiles
+		{seed: 1, count: 2, length: 403, dim: 3, values: positive},               // few channels, which do not fill a vector
+		{seed: 2, count: 1, length: 16500, dim: 9, values: positive, choice: 1},  // parts of a long item, merged
+		{seed: 3, count: 1, length: 3, dim: 16500, values: offset, choice: 2},    // a position wider than any block
+		{seed: 4, count: 1, length: 130, dim: 1030, values: centred, choice: 3},  // an item in several strips and blocks
 		{seed: 5, count: 1, length: 262200, dim: 1, values: positive, choice: 4}, // a row in several parts
-		{seed: 6, count: 7, length: 208, dim: 1, values: positive, choice: 5},    // the longest rows that go abreast
+		{seed: 6, count: 7, length: 208, dim: 1, values: positive, choice: 5},    // several rows of a middling length
 		{seed: 8, count: 1, length: 33000, dim: 1, values: constant, choice: 6},  // roundings that would pile up in a longer block
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -57,7 +58,7 @@ func guardShapes() (shapes [][3]int) {
 	}
 	for n := 1; n <= 40; n++ {
 		shapes = append(shapes, [3]int{n, 1 + n*7%20, 1}, [3]int{1, n, 2 + n%15}, [3]int{2, n, 2 + n%3}, [3]int{1, 1000 + n, 1})
-		shapes = append(shapes, [3]int{1, 256 + n, 2 + n%14}) // long enough to be packed
+		shapes = append(shapes, [3]int{1, 256 + n, 2 + n%14})
 	}
 	return shapes
 }
@@ -78,6 +79,7 @@ func (k *kernel) narrowedProblems() (all []*problem) {
 	return all
 }
 
+// TestGuardPages also holds the paths to the same bits at each of these sizes.
 func TestGuardPages(t *testing.T) {
 	t.Parallel()
 	f := &fences{t: t}
@@ -97,9 +99,18 @@ func TestGuardPages(t *testing.T) {
 		}
 		for _, p := range append(k.problems(append(recipes, k.onViews(onViews, 0)...)), k.narrowedProblems()...) {
 			p.nilDst = false
+			var first results
 			for _, path := range simdPaths() {
 				for _, atEnd := range []bool{true, false} {
-					if _, err := k.on(path, 1, p, f.memory(atEnd)); err != nil {
+					got, err := k.on(path, 1, p, f.memory(atEnd))
+					if first == nil && err == nil {
+						for _, output := range got {
+							first = append(first, slices.Clone(output)) // the next call reuses the memory
+						}
+					} else if err == nil {
+						err = sameBits(got, first)
+					}
+					if err != nil {
 						t.Fatalf("%s: %v\n\t%v", path, err, p)
 					}
 				}

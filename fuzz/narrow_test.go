@@ -6,11 +6,11 @@ import (
 	"testing"
 )
 
-// narrowShapes have few channels, and reach each way in which those are masked.
+// narrowShapes have few channels, so that a vector holds several positions and a hole cannot simply be skipped.
 var narrowShapes = [][3]int{
-	{70, 49, 1}, {130, 5, 1}, {21, 57, 1}, {17, 208, 1}, // short rows, in several rounds
-	{3, 209, 1}, {2, 2300, 1}, // rows that are trimmed
-	{35, 37, 3}, {18, 130, 2}, {3, 40, 9}, {2, 700, 3}, // side by side, across and packed
+	{70, 49, 1}, {130, 5, 1}, {21, 57, 1}, {17, 208, 1}, // many short rows
+	{3, 209, 1}, {2, 2300, 1}, // long rows
+	{35, 37, 3}, {18, 130, 2}, {3, 40, 9}, {2, 700, 3}, // channels that do not fill a vector
 }
 
 var narrowRounds = flag.Int("narrow", 1, "how many times TestMasksOnFewChannels takes each shape and pattern, with other values")
