@@ -36,12 +36,10 @@ func (a *Attention[F]) Scores(dst []F, b Batch[F]) []F {
 	defer it.close()
 	for it.next() {
 		out := it.span(dst, 1)
-		for i := range out {
-			if it.keeps.Keeps(i) {
-				out[i] = F(a.score(it.row(i)))
-			} else {
-				out[i] = F(math.Inf(-1))
-			}
+		scores := a.scores(it) // before any is written, since dst may be the input
+		fill(out, math.Inf(-1))
+		for k, score := range scores {
+			out[it.place(k)] = F(score)
 		}
 	}
 	b.checked().ClearGaps(dst, 1)
@@ -56,33 +54,30 @@ func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 	it := b.items(weights)
 	defer it.close()
 	for it.next() {
-		scores := it.weights()
-		for _, i := range it.kept {
-			scores[i] = a.score(it.row(i))
-		}
-		w := softWeights(&it, scores, 1)
-		it.writeWeights(weights, w, weightedMean(it.pooled(dst), &it, w))
+		w, s := softWeights(it, a.scores(it), 1)
+		quotients(it.pooled(dst), it, w, s.Total)
+		it.writeWeights(weights, w, s.Total)
 	}
 	b.checked().ClearGaps(weights, 1)
 	return dst
 }
 
-// score is v·tanh(Wx + bias).
-func (a *Attention[F]) score(x []F) float64 {
-	score := 0.0
-	for unit, v := range a.v {
-		score += float64(v) * portable.Tanh(a.hidden(unit, x))
+// scores is v·tanh(Wx + bias) for each kept position, in the item's room for weights.
+func (a *Attention[F]) scores(it *item[F]) []float64 {
+	scores := it.weights()
+	for k := range scores {
+		x, score := it.row(k), 0.0
+		for unit, v := range a.v {
+			score += float64(v) * portable.Tanh(a.hidden(unit, x))
+		}
+		scores[k] = score
 	}
-	return score
+	return scores
 }
 
 // hidden is one unit of Wx + bias.
 func (a *Attention[F]) hidden(unit int, x []F) float64 {
-	hidden := float64(a.bias[unit])
-	for c, w := range a.w[unit*len(x):][:len(x)] {
-		hidden += float64(w) * float64(x[c])
-	}
-	return hidden
+	return dot(x, a.w[unit*len(x):]) + float64(a.bias[unit])
 }
 
 // MarshalText returns an error, so that encoding/json and its like do not store an Attention as an empty object.

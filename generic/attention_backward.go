@@ -38,19 +38,14 @@ func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F)
 	it := b.items()
 	defer it.close()
 	for b.checked().Positions() > 0 && it.next() {
-		scores, dy, out := it.weights(), it.pooled(dy), it.span(grads.X, it.dim)
-		for _, i := range it.kept {
-			scores[i] = a.score(it.row(i))
-		}
-		shares := softShares(&it, scores, 1)
-		advantage := advantages(&it, shares, dy)
-		for _, i := range it.kept {
-			x, dscore := it.row(i), product(shares[i], advantage[i])
-			for c := range dx {
-				dx[c] = product(shares[i], float64(dy[c]))
-			}
+		dy, out := it.pooled(dy), it.span(grads.X, it.dim)
+		shares := softShares(it, a.scores(it), 1)
+		advantage := advantages(it, shares, dy)
+		for k, share := range shares {
+			x, dscore := it.row(k)[:len(dx)], product(share, advantage[k])
+			products(dx, share, dy)
 			for unit, v := range a.v {
-				w, dw := a.w[unit*a.dim:][:a.dim], dw[unit*a.dim:][:a.dim]
+				w, dw := a.w[unit*a.dim:][:len(x)], dw[unit*a.dim:][:len(x)]
 				hidden := a.hidden(unit, x)
 				cosh := math.Cosh(hidden)
 				dhidden := dscore * float64(v) / (cosh * cosh)
@@ -62,7 +57,7 @@ func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F)
 				}
 			}
 			if out != nil {
-				round(out[i*a.dim:][:a.dim], dx)
+				round(out[it.place(k)*a.dim:][:a.dim], dx)
 			}
 		}
 		if out != nil {

@@ -17,26 +17,30 @@ func WeightedMeanBackward[F Float](dx, dweights []F, b Batch[F], weights, dy []F
 	it := b.items(dweights)
 	defer it.close()
 	for it.next() {
-		w, shares := it.span(weights, 1), it.weights()
-		total, scale := totalWeight(&it, w)
+		w, shares := it.kept(weights), it.weights()
+		total, scale := float64(it.n), 1.0
+		if w != nil {
+			total = totalWeight(w)
+		}
 		if total == 0 {
 			view.Clear(it.span(dx, it.dim))
 			view.Clear(it.span(dweights, 1))
 			continue
-		} else if !isFinite(total) {
-			total = math.NaN()
 		}
-		for _, i := range it.kept {
-			shares[i] = share(scale*weightAt(w, i), total)
+		if !isFinite(total) { // it has overflowed, or becomes NaN
+			frac, exp := exactSum(w)
+			total, scale = math.Ldexp(frac, exp-64)+0*frac, 0x1p-64
+		}
+		for k := range shares {
+			shares[k] = share(scale*weightAt(w, k), total)
 		}
 		if out := it.span(dweights, 1); out != nil {
 			view.Clear(out)
-			advantage := advantages(&it, shares, it.pooled(dy))
-			for _, i := range it.kept {
-				out[i] = F(advantage[i] / total * scale)
+			for k, advantage := range advantages(it, shares, it.pooled(dy)) {
+				out[it.place(k)] = F(advantage / total * scale)
 			}
 		}
-		spread(it.span(dx, it.dim), &it, shares, it.pooled(dy))
+		spread(it.span(dx, it.dim), it, shares, it.pooled(dy))
 	}
 	b.checked().ClearGaps(dx, b.Dim)
 	b.checked().ClearGaps(dweights, 1)
@@ -52,15 +56,14 @@ func SoftmaxPoolBackward[F Float](dx, dscores []F, b Batch[F], scores []F, tempe
 	it := b.items(dscores)
 	defer it.close()
 	for it.next() {
-		shares := softShares(&it, it.span(scores, 1), temperature)
+		shares := softShares(it, it.kept(scores), temperature)
 		if out := it.span(dscores, 1); out != nil {
 			view.Clear(out)
-			advantage := advantages(&it, shares, it.pooled(dy))
-			for _, i := range it.kept {
-				out[i] = F(product(shares[i], advantage[i]) / temperature)
+			for k, advantage := range advantages(it, shares, it.pooled(dy)) {
+				out[it.place(k)] = F(product(shares[k], advantage) / temperature)
 			}
 		}
-		spread(it.span(dx, it.dim), &it, shares, it.pooled(dy))
+		spread(it.span(dx, it.dim), it, shares, it.pooled(dy))
 	}
 	b.checked().ClearGaps(dx, b.Dim)
 	b.checked().ClearGaps(dscores, 1)
@@ -78,37 +81,32 @@ func share(weight, total float64) float64 {
 
 // softShares is the softmax of an item's scores, which may be its room for weights.
 func softShares[F, S Float](it *item[F], scores []S, temperature float64) []float64 {
-	shares := softWeights(it, scores, temperature)
-	var total tally
-	for _, i := range it.kept {
-		total.add(shares[i])
-	}
-	for _, i := range it.kept {
-		shares[i] = share(shares[i], total.value())
+	shares, s := softWeights(it, scores, temperature)
+	for k, w := range shares {
+		shares[k] = share(w, s.Total)
 	}
 	return shares
 }
 
 // advantages is dy·(x − y) for each kept position, where y is Σ share·x.
 func advantages[F Float](it *item[F], shares []float64, dy []F) []float64 {
+	dots := sized[float64](&it.room, forDots, it.n)
+	for k := range dots {
+		dots[k] = dot(it.row(k), dy)
+	}
 	// A second round removes what the first mean lost to rounding, which is all there is to a share near 1.
-	dots, rounds := sized[float64](&it.room.dots, it.length), 2
-	for _, i := range it.kept {
-		if shares[i] < 0 { // shares that cancel would magnify that loss
-			rounds = 1
-		}
-		dots[i] = 0
-		for c, x := range it.row(i) {
-			dots[i] += float64(x) * float64(dy[c])
-		}
+	rounds := 2
+	if least(shares, 1) < 0 { // shares that cancel would magnify that loss
+		rounds = 1
 	}
 	for range rounds {
-		var mean tally
-		for _, i := range it.kept {
-			mean.add(product(shares[i], dots[i]))
+		var total tally
+		for k, dot := range dots {
+			total.add(product(shares[k], dot))
 		}
-		for _, i := range it.kept {
-			dots[i] -= mean.value()
+		mean := total.value()
+		for k := range dots {
+			dots[k] -= mean
 		}
 	}
 	return dots
@@ -120,9 +118,18 @@ func spread[F Float](dx []F, it *item[F], shares []float64, dy []F) {
 		return
 	}
 	it.clearMasked(dx, it.dim)
-	for _, i := range it.kept {
-		for c, dy := range dy {
-			dx[i*it.dim+c] = F(product(shares[i], float64(dy)))
-		}
+	for k, share := range shares {
+		products(dx[it.place(k)*it.dim:], share, dy)
+	}
+}
+
+// products sets dst to the product of w with each of x.
+func products[D, F Float](dst []D, w float64, x []F) {
+	if math.Abs(w) > faint {
+		scaled(dst, x, w)
+		return
+	}
+	for i, x := range x {
+		dst[i] = D(product(w, float64(x)))
 	}
 }

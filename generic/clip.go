@@ -33,7 +33,14 @@ func ClipNorm[F Float, V ~[]F](grads []V, limit float64) (norm float64) {
 func scaledNorm[F Float, V ~[]F](tensors []V, scale float64) float64 {
 	var squares tally
 	for _, x := range tensors {
-		squares.add(sumOfSquares([]F(x), scale, 0, 0))
+		if scale == 1 {
+			squares.add(sumOfSquares([]F(x), nil, 0))
+			continue
+		}
+		for _, x := range x {
+			v := scale * float64(x)
+			squares.add(v * v)
+		}
 	}
 	return math.Sqrt(squares.value())
 }

@@ -123,10 +123,32 @@ func wholePower(x float64, n uint) float64 {
 	return power
 }
 
-// wholeRoot undoes wholePower, for an x well within the range and n ≥ 2.
-func wholeRoot(x float64, n uint) float64 {
-	if n == 2 {
+// isDirect reports whether p is ½, or a whole number from 2 up that has factors.
+func (e *exponent) isDirect() bool { return e.p == 0.5 || e.p > 1 && e.factors > 0 }
+
+// directPowers is xⁿ and yⁿ for n ≥ 2. An n of 0 stands for ½.
+func directPowers(x, y float64, n uint) (p, q float64) {
+	switch n {
+	case 3:
+		return x * x * x, y * y * y
+	case 0:
+		return math.Sqrt(x), math.Sqrt(y)
+	}
+	for p, q = x*x, y*y; n > 2; n-- {
+		p, q = p*x, q*y
+	}
+	return p, q
+}
+
+// directRoot undoes directPowers, for an x well within the range.
+func directRoot(x float64, n uint) float64 {
+	switch n {
+	case 0:
+		return x * x
+	case 2:
 		return math.Sqrt(x)
+	case 3:
+		return math.Cbrt(x)
 	}
 	// A step of Newton's method removes the error that a large logarithm leaves.
 	root := math.Copysign(portable.Exp(portable.Log(math.Abs(x))/float64(n)), x)

@@ -43,67 +43,38 @@ func (b *Batch[F]) pick(dst []F, choose func(mask.Item) int) []F {
 }
 
 // extreme finds the value of each channel for which sign·x is least.
-func (b *Batch[F]) extreme(dst []F, sign float64) []F {
+func (b *Batch[F]) extreme(dst []F, sign F) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		out := it.pooled(dst)
-		if it.n == 0 {
+		switch out := it.pooled(dst); {
+		case it.n == 0:
 			view.Clear(out)
-			continue
-		}
-		for first := 0; first < len(out); first += channelsPerPass {
-			lows := it.room.sums[0][:min(channelsPerPass, len(out)-first)]
-			it.least(lows, first, sign)
-			for c, low := range lows {
-				out[first+c] = F(sign * low)
+		case it.dim == 1:
+			out[0] = sign * F(least(it.channel(0), sign))
+		default:
+			for first := 0; first < len(out); first += stripWidth {
+				lows := sized[F](&it.room, forSums, min(stripWidth, len(out)-first))
+				fill(lows, math.Inf(1))
+				for lo := 0; lo < it.n; lo += blockLen {
+					x, rows := it.block(lo, first, len(lows))
+					lower(lows, x, rows, sign)
+				}
+				for c, low := range lows {
+					out[first+c] = sign * low
+				}
 			}
 		}
 	}
 	return dst
 }
 
-// least sets lows to the least kept sign·x of the channels from first on.
-func (it *item[F]) least(lows []float64, first int, sign float64) {
-	fill(lows, math.Inf(1))
-	for lo, hi := range it.blocks {
-		x, stride := it.block(lo, hi, first, len(lows))
-		lower(lows, x, stride, sign)
-	}
-}
-
-// lower brings each of lows down to the least sign·x of its channel, in rows that are stride apart.
-func lower[F Float](lows []float64, x []F, stride int, sign float64) {
-	if stride == 1 {
-		lows[0] = min(lows[0], least(x, sign))
-		return
-	}
-	for i := 0; i < len(x); i += stride {
-		for c, x := range x[i:][:len(lows)] {
-			if x := sign * float64(x); !(x > lows[c]) {
-				lows[c] = min(lows[c], x)
-			}
+// lower brings each of lows down to the least sign·x of its channel. It takes rows in pairs, and an odd one twice.
+func lower[F Float](lows, x []F, rows []int, sign F) {
+	for k := 0; k < len(rows); k += 2 {
+		x0, x1 := x[rows[k]:][:len(lows)], x[rows[min(k+1, len(rows)-1)]:][:len(lows)]
+		for c, low := range lows {
+			lows[c] = min(low, min(sign*x0[c], sign*x1[c]))
 		}
 	}
-}
-
-// least is the least of sign·x: +Inf if there is none, and NaN if one is.
-func least[F Float](x []F, sign float64) float64 {
-	low := math.Inf(1)
-	for _, x := range x {
-		if x := sign * float64(x); !(x > low) { // min is slow, for its care over NaN and the sign of 0
-			low = min(low, x)
-		}
-	}
-	return low
-}
-
-func greatest[F Float](x []F) float64 { return -least(x, -1) }
-
-// extremes are the least and the greatest of x. Both are NaN if a value is.
-func extremes[F Float](x []F) (lo, hi float64) { return least(x, 1), greatest(x) }
-
-func largestMagnitude[F Float](x []F) float64 {
-	lo, hi := extremes(x)
-	return max(-lo, hi, 0)
 }

@@ -2,7 +2,6 @@ package generic
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
@@ -24,11 +23,13 @@ func GeMBackward[F Float](dx []F, b Batch[F], p, eps float64, dy []F) (dp float6
 		out, kept := it.span(dx, it.dim), it.n
 		for c := 0; c < it.dim && kept > 0; c++ {
 			x, dy := it.channel(c), float64(it.pooled(dy)[c])
-			g := newGeMColumn(x, p, eps)
+			logs := it.weights()
+			g := newGeMColumn(logs, x, p, eps)
 			total.add(dy * g.byP())
 			if out != nil {
-				for k, i := range it.kept {
-					out[i*it.dim+c] = F(dy / float64(kept) * g.byValue(float64(x[k])))
+				share := dy / float64(kept)
+				for k, x := range x {
+					out[it.place(k)*it.dim+c] = F(share * g.byValue(float64(x), logs[k]))
 				}
 			}
 		}
@@ -45,31 +46,38 @@ type gemColumn struct {
 	p, eps  float64
 	pivot   float64 // NaN if a value is NaN or +Inf
 	logMean float64 // ln M
+	logY    float64 // ln(y/pivot)
 	moment  float64 // Σeᵘ·u/Σeᵘ
 }
 
-func newGeMColumn[F Float](x []F, p, eps float64) gemColumn {
-	lo, hi := float64(slices.Min(x)), float64(slices.Max(x))
-	g := gemColumn{p: p, eps: eps, pivot: max(hi, eps)}
+// newGeMColumn also sets logs to ln(x/pivot).
+func newGeMColumn[F Float](logs []float64, x []F, p, eps float64) gemColumn {
+	g := gemColumn{p: p, eps: eps, pivot: max(greatest(x), eps)}
 	if !isFinite(g.pivot) {
 		g.pivot = math.NaN()
 	} else if p < 0 {
-		g.pivot = max(lo, eps)
+		g.pivot = max(least(x, 1), eps)
 	}
-	var powers, excess, moment tally
-	for _, x := range x {
-		u := p * g.logRatio(max(float64(x), eps))
-		power := portable.Exp(u)
-		powers.add(power)
-		excess.add(portable.Expm1(u))
-		if power != 0 { // 0·log 0 is 0
-			moment.add(power * u)
+	for k, x := range x {
+		logs[k] = g.logRatio(atLeast(x, eps))
+	}
+	var powers, moment tally
+	for _, log := range logs {
+		if power := portable.Exp(p * log); power != 0 { // 0·log 0 is 0
+			powers.add(power)
+			moment.add(power * (p * log))
 		}
 	}
 	n := float64(len(x))
-	if g.logMean, g.moment = portable.Log1p(excess.value()/n), moment.value()/powers.value(); powers.value() < n/2 {
-		g.logMean = portable.Log(powers.value() / n)
+	g.logMean, g.moment = portable.Log(powers.value()/n), moment.value()/powers.value()
+	if powers.value() > 0.9*n { // M − 1 needs digits that M lacks
+		var excess tally
+		for _, log := range logs {
+			excess.add(portable.Expm1(p * log))
+		}
+		g.logMean = portable.Log1p(excess.value() / n)
 	}
+	g.logY = g.logMean / p
 	return g
 }
 
@@ -83,11 +91,11 @@ func (g *gemColumn) logRatio(x float64) float64 {
 
 // byP is ∂y/∂p.
 func (g *gemColumn) byP() float64 {
-	return portable.Exp(portable.Log(g.pivot)+g.logMean/g.p) * (g.moment - g.logMean) / g.p / g.p
+	return portable.Exp(portable.Log(g.pivot)+g.logY) * (g.moment - g.logMean) / g.p / g.p
 }
 
-// byValue is n·∂y/∂x = (x/y)^(p−1).
-func (g *gemColumn) byValue(x float64) float64 {
+// byValue is n·∂y/∂x = (x/y)^(p−1), given log = ln(x/pivot).
+func (g *gemColumn) byValue(x, log float64) float64 {
 	switch {
 	case math.IsNaN(g.pivot):
 		return g.pivot
@@ -96,5 +104,5 @@ func (g *gemColumn) byValue(x float64) float64 {
 	case g.p == 1:
 		return 1
 	}
-	return portable.Exp((g.p - 1) * (g.logRatio(x) - g.logMean/g.p))
+	return portable.Exp((g.p - 1) * (log - g.logY))
 }

@@ -9,8 +9,8 @@ import (
 // eachKeptSeries asks formula for the outputs y of the kept steps of each channel of each item. y never overlaps the series.
 // A masked step repeats the output before it.
 func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(y []F, s moving.Series[F])) {
-	room := rooms.Get().(*room)
-	defer room.release()
+	room := new(room)
+	defer room.close()
 	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
 		series := moving.Series[F]{X: s.x}
 		if weights != nil {
@@ -21,7 +21,7 @@ func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(y [
 			return
 		}
 		if check.Same(s.dst, s.x) {
-			series.X = sized[F](&room.kept, s.steps)
+			series.X = sized[F](room, forKept, s.steps)
 			view.Copy(series.X, s.x)
 		}
 		formula(s.dst, series)
@@ -33,7 +33,7 @@ func (s *timeline[F]) gathered(room *room, weights []F, formula func(y []F, s mo
 	width, n := min(s.dim, 16), 0
 	var keptWeights []F
 	if weights != nil {
-		keptWeights = sized[F](&room.weights, s.steps)
+		keptWeights = sized[F](room, forWeights, s.steps)
 	}
 	s.eachKeptStretch(func(lo, hi, rank int) {
 		if n = rank + hi - lo; weights != nil {
@@ -41,7 +41,7 @@ func (s *timeline[F]) gathered(room *room, weights []F, formula func(y []F, s mo
 		}
 	})
 	// The outputs of each channel go to the column before its own.
-	columns := sized[F](&room.kept, (width+1)*n)
+	columns := sized[F](room, forKept, (width+1)*n)
 	for first := 0; first < s.dim && n > 0; first += width {
 		channels := min(width, s.dim-first)
 		s.eachKeptStretch(func(lo, hi, rank int) {

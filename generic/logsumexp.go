@@ -1,9 +1,6 @@
 package generic
 
-import (
-	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/running"
-)
+import "github.com/wavg/wavg/internal/check"
 
 // LogSumExp is temperature·log Σexp(x/temperature) for each channel, Count×Dim. See kernels.LogSumExp.
 func LogSumExp[F Float](dst []F, b Batch[F], temperature float64) []F {
@@ -15,13 +12,8 @@ func LogSumExp[F Float](dst []F, b Batch[F], temperature float64) []F {
 	for it.next() {
 		out := it.pooled(dst)
 		for c := range out {
-			x := it.channel(c)
-			top := greatest(x)
-			var total tally
-			for _, v := range x {
-				total.add(softWeight(float64(v), top, temperature))
-			}
-			out[c] = F(running.Scores{Top: top, Total: total.value()}.LogSumExp(temperature))
+			_, scores := softWeights(it, it.channel(c), temperature)
+			out[c] = F(scores.LogSumExp(temperature))
 		}
 	}
 	return dst

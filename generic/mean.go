@@ -27,12 +27,16 @@ func PositionMean[F Float](dst []F, b Batch[F]) []F {
 	dst = check.Pooled("generic.PositionMean", dst, b.checked())
 	it := b.items()
 	defer it.close()
+	var ranks []float64
 	for it.next() {
-		weights := it.weights()
-		for k, i := range it.kept {
-			weights[i] = float64(k + 1)
+		if it.n > len(ranks) {
+			ranks = it.weights()
+			for k := range ranks {
+				ranks[k] = float64(k + 1)
+			}
 		}
-		weightedMean(it.pooled(dst), &it, weights)
+		n := float64(it.n)
+		quotients(it.pooled(dst), it, ranks[:it.n], n*(n+1)/2)
 	}
 	return dst
 }
@@ -41,7 +45,7 @@ func (b *Batch[F]) sums(dst, weights []F) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		weightedSum(it.pooled(dst), &it, it.span(weights, 1))
+		quotients(it.pooled(dst), it, it.kept(weights), 1)
 	}
 	return dst
 }
@@ -50,7 +54,7 @@ func (b *Batch[F]) means(dst, weights []F) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		weightedMean(it.pooled(dst), &it, it.span(weights, 1))
+		weightedMean(it.pooled(dst), it, it.kept(weights))
 	}
 	return dst
 }

@@ -22,7 +22,7 @@ func MinErrorPool[F Float](dst, weights []F, b Batch[F]) []F {
 				w[i] *= factor
 			}
 		}
-		weightedSum(it.pooled(dst), &it, w)
+		quotients(it.pooled(dst), it, w, 1)
 		it.writeWeights(weights, w, 1)
 	}
 	b.checked().ClearGaps(weights, 1)
@@ -30,32 +30,29 @@ func MinErrorPool[F Float](dst, weights []F, b Batch[F]) []F {
 }
 
 // topSingularVector is a multiple of X·v, where X holds the kept positions and v is the top eigenvector of XᵀX.
-// It is 0 at masked positions. At the others it is 1 if they are all zeros, and NaN if a value is not finite.
+// It is all ones if they are all zeros, and NaN if a value is not finite.
 func (it *item[F]) topSingularVector() []float64 {
 	u, largest := it.weights(), 0.0
-	view.Clear(u)
-	for _, i := range it.kept {
-		largest = max(largest, largestMagnitude(it.row(i)))
+	for k := range u {
+		largest = max(largest, largestMagnitude(it.row(k)))
 	}
 	if largest == 0 || !isFinite(largest) {
-		for _, i := range it.kept {
-			u[i] = 1 + 0*largest
-		}
+		fill(u, 1+0*largest)
 		return u
 	}
-	v, scale := sized[float64](&it.room.channels, it.dim), unitScale(largest)
+	v, scale := sized[float64](&it.room, forDots, it.dim), unitScale(largest)
 	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
 		view.Clear(y)
-		for _, i := range it.kept {
-			row := it.row(i)
+		for k := range u {
+			row := it.row(k)
 			along := project(row, x, scale) * scale
 			for c, x := range row[:len(y)] {
 				y[c] += along * float64(x)
 			}
 		}
 	}})
-	for _, i := range it.kept {
-		u[i] = project(it.row(i), v, scale)
+	for k := range u {
+		u[k] = project(it.row(k), v, scale)
 	}
 	return u
 }

@@ -10,28 +10,27 @@ import (
 // A zero vector gets zeros. See kernels.NormalizeBackward.
 func NormalizeBackward[F Float](dx, x []F, dim int, dy []F) {
 	check.NormalizeBackward("generic.NormalizeBackward", dx, x, dim, dy)
+	var r room
+	defer r.close()
 	for lo := 0; lo < len(dx); lo += dim {
 		dx, x, dy := dx[lo:][:dim], x[lo:][:dim], dy[lo:][:dim]
-		scale := unitScale(largestMagnitude(x))
-		squares := sumOfSquares(x, scale, 0, 0)
+		scale := 1.0
+		if isWide[F]() {
+			scale = unitScale(largestMagnitude(x))
+		}
+		v, across := scaled(sized[float64](&r, forRows, dim), x, scale), scaled(sized[float64](&r, forSums, dim), dy, 1)
+		squares := dot(v, v)
 		if squares == 0 {
 			squares = math.Inf(1)
 		}
 		// across is dy less its part along x. The second round removes what the first has left by rounding.
-		var along [2]float64
-		across := func(i int) float64 {
-			return float64(dy[i]) - scale*float64(x[i])*along[0] - scale*float64(x[i])*along[1]
+		along := dot(v, across) / squares
+		for i, v := range v {
+			across[i] -= along * v
 		}
-		for round := range along {
-			var dot tally
-			for i := range x {
-				dot.add(scale * float64(x[i]) * across(i))
-			}
-			along[round] = dot.value() / squares
-		}
-		norm := math.Sqrt(squares)
-		for i := range x {
-			dx[i] = F(across(i) / norm * scale)
+		along, inverse := dot(v, across)/squares, 1/math.Sqrt(squares)
+		for i, v := range v {
+			dx[i] = F((across[i] - along*v) * inverse * scale)
 		}
 	}
 }

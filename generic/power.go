@@ -38,15 +38,15 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		out, w := it.pooled(dst), newShares(it.keptOf(it.span(weights, 1), 1, 0), it.n)
-		if !(w.total > 0) {
-			fill(out, w.total)
+		if weights == nil && it.n > 0 && power.isDirect() {
+			for first := 0; first < it.dim; first += stripWidth {
+				it.directPowerMeans(it.pooled(dst)[first:min(first+stripWidth, it.dim)], first, &power, floor)
+			}
 			continue
 		}
-		if weights == nil && power.factors > 0 && p > 1 {
-			for first := 0; first < len(out); first += channelsPerPass {
-				it.wholePowerMeans(out, first, &power, floor)
-			}
+		out, w := it.pooled(dst), newShares(it.kept(weights), it.n)
+		if !(w.total > 0) {
+			fill(out, w.total)
 			continue
 		}
 		for c := range out {
@@ -56,33 +56,59 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 	return dst
 }
 
-// wholePowerMeans multiplies out a small whole power, for the channels from first on.
+// directPowerMeans sums the powers as they are, for the channels from first on.
 // Only a sum near the ends of the range needs the care of powerMean.
-func (it *item[F]) wholePowerMeans(means []F, first int, power *exponent, floor float64) {
-	sums := it.room.totals[0][:min(channelsPerPass, it.dim-first)]
-	clear(sums)
-	for lo, hi := range it.blocks {
-		x, stride := it.block(lo, hi, first, len(sums))
-		for c := range sums {
-			sums[c].add(sumOfPowers(x[c:], stride, power.factors, floor))
-		}
+func (it *item[F]) directPowerMeans(means []F, first int, power *exponent, floor float64) {
+	var one [1]float64
+	sums := one[:]
+	if it.dim == 1 {
+		sums[0] = sumOfPowers(it.channel(0), power.factors, floor)
+	} else {
+		sums = sized[float64](&it.room, forSums, len(means))
+		it.addUp(sums, first, len(sums), func(x []F, rows []int, _ int) { addPowers(sums, x, rows, power.factors, floor) })
 	}
 	for c, sum := range sums {
-		if mean := sum.value() / float64(it.n); 0x1p-900 < math.Abs(mean) && math.Abs(mean) < 0x1p900 {
-			means[first+c] = F(wholeRoot(mean, power.factors))
+		if mean := sum / float64(it.n); 0x1p-900 < math.Abs(mean) && math.Abs(mean) < 0x1p900 {
+			means[c] = F(directRoot(mean, power.factors))
 		} else {
 			uniform := newShares[F](nil, it.n)
-			means[first+c] = F(powerMean(it.channel(first+c), &uniform, power, floor))
+			means[c] = F(powerMean(it.channel(first+c), &uniform, power, floor))
 		}
 	}
 }
 
-// sumOfPowers is Σmax(x, floor)ⁿ, of values that are stride apart.
-func sumOfPowers[F Float](x []F, stride int, n uint, floor float64) (sum float64) {
-	for i := 0; i < len(x); i += stride {
-		sum += wholePower(atLeast(x[i], floor), n)
+// sumOfPowers is Σmax(x, floor)ⁿ, with n as in directPowers.
+func sumOfPowers[F Float](x []F, n uint, floor float64) float64 {
+	if half := len(x) / 2; half > blockLen {
+		return sumOfPowers(x[:half], n, floor) + sumOfPowers(x[half:], n, floor)
 	}
-	return sum
+	var a, b float64
+	for ; len(x) > 2; x = x[2:] {
+		p, q := directPowers(atLeast(x[0], floor), atLeast(x[1], floor), n)
+		a, b = a+p, b+q
+	}
+	for _, x := range x {
+		p, _ := directPowers(atLeast(x, floor), 0, n)
+		a += p
+	}
+	return a + b
+}
+
+// addPowers is sumOfPowers for each channel of some rows.
+func addPowers[F Float](sums []float64, x []F, rows []int, n uint, floor float64) {
+	for ; len(rows) >= 2; rows = rows[2:] {
+		x0, x1 := x[rows[0]:][:len(sums)], x[rows[1]:][:len(sums)]
+		for c := range sums {
+			p, q := directPowers(atLeast(x0[c], floor), atLeast(x1[c], floor), n)
+			sums[c] += p + q
+		}
+	}
+	for _, row := range rows {
+		for c, x := range x[row:][:len(sums)] {
+			p, _ := directPowers(atLeast(x, floor), 0, n)
+			sums[c] += p
+		}
+	}
 }
 
 // shares are the weights of the kept positions, scaled to at most 1.

@@ -14,28 +14,19 @@ func QueryPool[F Float](dst, weights []F, b Batch[F], queries []F, temperature f
 	defer it.close()
 	for it.next() {
 		heads := len(queries) / it.dim
-		results := sized[F](&it.room.results, len(queries)) // dst may be the input
+		results := sized[F](&it.room, forResults, len(queries)) // dst may be the input
 		for head := range heads {
 			scores := it.weights()
-			for _, i := range it.kept {
-				scores[i] = dot(queries[head*it.dim:][:it.dim], it.row(i))
+			for k := range scores {
+				scores[k] = dot(queries[head*it.dim:][:it.dim], it.row(k))
 			}
-			w := softWeights(&it, scores, temperature)
-			total := weightedMean(results[head*it.dim:][:it.dim], &it, w)
-			for _, i := range it.kept {
-				if weights != nil && w[i] != 0 {
-					weights[(it.start+i)*heads+head] = F(product(w[i], 1) / total)
-				}
+			w, s := softWeights(it, scores, temperature)
+			quotients(results[head*it.dim:][:it.dim], it, w, s.Total)
+			if len(weights) > 0 {
+				it.writeShares(weights[head:], heads, w, s.Total)
 			}
 		}
 		copy(dst[it.index*len(queries):], results)
 	}
 	return dst
-}
-
-func dot[F Float](x, y []F) (sum float64) {
-	for i, v := range y[:len(x)] {
-		sum += float64(x[i]) * float64(v)
-	}
-	return sum
 }

@@ -5,45 +5,79 @@ import (
 	"unsafe"
 )
 
-// room is the temporary memory of one call. It grows with the size of an item, and never with their number.
-type room struct {
-	totals [2][channelsPerPass]tally
-	sums   [2][channelsPerPass]float64
+// room is the temporary memory of one call, which it borrows at first need. It grows with the size of an item, and never with their number.
+type room struct{ memory *memory }
 
-	row, channels, kept, weights, dots, results buffer
+type memory struct {
+	rows    [blockLen]int
+	buffers [uses]buffer
+	large   bool // a buffer has more than keptWords
 }
 
-var rooms = sync.Pool{New: func() any { return new(room) }}
-
-func (r *room) release() {
-	r.row.trim()
-	r.channels.trim()
-	r.kept.trim()
-	r.weights.trim()
-	r.dots.trim()
-	r.results.trim()
-	rooms.Put(r)
-}
-
-// buffer is memory for floats of either size.
+// A buffer holds numbers of any type.
 type buffer struct {
 	words []float64
-	used  int // the most words that this call has asked for
+	used  int // the most words that this call has asked for, if that is many
 }
 
-// sized gives n arbitrary values, in the place of those that b gave before.
-func sized[F Float](b *buffer, n int) []F {
-	words := (n*int(unsafe.Sizeof(F(0))) + 7) / 8
-	if b.used = max(b.used, words); len(b.words) < words {
+// A use names one of the buffers.
+type use int
+
+const (
+	forPlaces use = iota
+	forRows
+	forChannels
+	forKept
+	forWeights
+	forDots
+	forSums
+	forTotals
+	forResults
+	uses
+)
+
+// keptWords is the size up to which a buffer is kept, however little of it is used.
+const keptWords = 1 << 20
+
+var memories = sync.Pool{New: func() any { return new(memory) }}
+
+func (r *room) borrow() *memory {
+	if r.memory == nil {
+		r.memory = memories.Get().(*memory)
+	}
+	return r.memory
+}
+
+// sized gives n arbitrary values, in the place of those that it gave before for the same use.
+func sized[E Float | int | bool | tally](r *room, u use, n int) []E {
+	var zero E
+	m, words := r.borrow(), (n*int(unsafe.Sizeof(zero))+7)/8
+	b := &m.buffers[u]
+	if len(b.words) < words {
 		b.words = make([]float64, max(words, 2*len(b.words)))
+		m.large = m.large || len(b.words) > keptWords
 	}
-	return unsafe.Slice((*F)(unsafe.Pointer(unsafe.SliceData(b.words))), n)
+	if words > keptWords/4 {
+		b.used = max(b.used, words)
+	}
+	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(b.words))), n)
 }
 
-// trim lets go of what a much larger call has left, which small calls would otherwise keep alive.
-func (b *buffer) trim() {
-	if len(b.words) > max(1<<20, 4*b.used) {
-		b.words = nil
+// close gives the memory back, but for what a much larger call has left, which small calls would otherwise keep alive.
+func (r *room) close() {
+	m := r.memory
+	if m == nil {
+		return
 	}
-	b.used = 0
+	if m.large {
+		m.large = false
+		for i := range m.buffers {
+			b := &m.buffers[i]
+			if len(b.words) > max(keptWords, 4*b.used) {
+				b.words = nil
+			}
+			b.used, m.large = 0, m.large || len(b.words) > keptWords
+		}
+	}
+	memories.Put(m)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // SoftmaxPool is Σ softmax(scores/temperature)·x, Count×Dim. scores has one for each position. See kernels.SoftmaxPool.
@@ -16,7 +17,8 @@ func SoftmaxPool[F Float](dst []F, b Batch[F], scores []F, temperature float64) 
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		weightedMean(it.pooled(dst), &it, softWeights(&it, it.span(scores, 1), temperature))
+		weights, s := softWeights(it, it.kept(scores), temperature)
+		quotients(it.pooled(dst), it, weights, s.Total)
 	}
 	return dst
 }
@@ -32,9 +34,12 @@ func SoftmaxMean[F Float](dst []F, b Batch[F], temperature float64) []F {
 		out := it.pooled(dst)
 		for c := range out {
 			x := it.channel(c)
-			top := greatest(x)
-			mean, _ := meanBy(x, func(k int) float64 { return softWeight(float64(x[k]), top, temperature) })
-			out[c] = F(mean)
+			weights, s := softWeights(it, x, temperature)
+			if s.Total == 0 {
+				out[c] = 0
+			} else {
+				out[c] = F(quotient(x, weights, s.Total))
+			}
 		}
 	}
 	return dst
@@ -50,15 +55,11 @@ func SoftArgmax[F Float](dst []F, b Batch[F], temperature float64) []F {
 	for it.next() {
 		out := it.pooled(dst)
 		for c := range out {
-			x := it.channel(c)
-			top := greatest(x)
-			var sum, total tally
-			for k, i := range it.kept {
-				w := softWeight(float64(x[k]), top, temperature)
-				sum.add(product(w, float64(i)))
-				total.add(w)
+			weights, s := softWeights(it, it.channel(c), temperature)
+			for k, w := range weights {
+				weights[k] = product(w, float64(it.place(k)))
 			}
-			out[c] = F(sum.value() / max(total.value(), 1)) // the total is below 1 only if nothing is kept
+			out[c] = F(sum(weights) / max(s.Total, 1)) // the total is below 1 only if nothing is kept
 		}
 	}
 	return dst
@@ -75,41 +76,34 @@ func Softmax[F Float](dst []F, b Batch[F], temperature float64) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		out := it.span(dst, b.Dim)
-		for c := range min(b.Dim, len(out)) {
-			x := it.channel(c)
-			top := greatest(x)
-			var total tally
-			for k, i := range it.kept {
-				w := softWeight(float64(x[k]), top, temperature)
-				out[i*b.Dim+c] = F(product(w, 1))
-				total.add(w)
-			}
-			if sum := total.value(); sum > 1 { // otherwise the weights are zeros, NaNs or a single 1
-				for _, i := range it.kept {
-					out[i*b.Dim+c] = F(float64(out[i*b.Dim+c]) * (1 / sum))
-				}
-			}
+		for c := 0; c < it.dim && it.n > 0; c++ {
+			weights, s := softWeights(it, it.channel(c), temperature)
+			it.writeShares(dst[c:], it.dim, weights, s.Total)
 		}
-		it.clearMasked(out, b.Dim)
+		it.clearMasked(it.span(dst, it.dim), it.dim)
 	}
 	b.checked().ClearGaps(dst, b.Dim)
 	return dst
 }
 
-// softWeights is the softWeight of each kept position of an item. scores may be the item's room for weights.
-func softWeights[F, S Float](it *item[F], scores []S, temperature float64) []float64 {
-	weights, top := it.weights(), math.Inf(-1)
-	for lo, hi := range it.blocks {
-		top = max(top, greatest(scores[lo:hi]))
+// softWeights is exp((score − top)/temperature) for each kept position, with their top and their total.
+// scores may be the item's room for weights.
+func softWeights[F, S Float](it *item[F], scores []S, temperature float64) ([]float64, running.Scores) {
+	weights, top, coldness := it.weights()[:len(scores)], greatest(scores), 1/temperature
+	for k, score := range scores {
+		switch gap := (float64(score) - top) * coldness; {
+		case gap == 0:
+			weights[k] = 1
+		case gap > -744:
+			weights[k] = portable.Exp(gap)
+		default:
+			weights[k] = softWeight(float64(score), top, temperature)
+		}
 	}
-	for _, i := range it.kept {
-		weights[i] = softWeight(float64(scores[i]), top, temperature)
-	}
-	return weights
+	return weights, running.Scores{Top: top, Total: sum(weights)}
 }
 
-// softWeight is exp((score − top)/temperature), or its limit. It is 0 only where that is so in exact arithmetic.
+// softWeight is one of softWeights, or its limit, for any input. It is 0 only where that is so in exact arithmetic.
 func softWeight(score, top, temperature float64) float64 {
 	gap := score - top
 	switch {

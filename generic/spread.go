@@ -2,6 +2,7 @@ package generic
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/running"
@@ -11,94 +12,147 @@ import (
 // An item's nonzero weights should lie within a factor of 1e300 of each other. See kernels.MeanVariance.
 func MeanVariance[F Float](dst, variance []F, b Batch[F], weights []F, correction float64) []F {
 	dst = check.MeanAndSpread("generic.MeanVariance", dst, "variance", variance, b.checked(), weights, correction)
-	return b.meanAndSpread(dst, variance, weights, correction, func(scaled, unit float64) float64 { return scaled / unit / unit })
+	return b.meanAndSpread(dst, variance, weights, correction, false)
 }
 
 // MeanStdDev is [MeanVariance] with the root of the variance. See kernels.MeanStdDev.
 func MeanStdDev[F Float](dst, stdDev []F, b Batch[F], weights []F, correction float64) []F {
 	dst = check.MeanAndSpread("generic.MeanStdDev", dst, "stdDev", stdDev, b.checked(), weights, correction)
-	return b.meanAndSpread(dst, stdDev, weights, correction, func(scaled, unit float64) float64 { return math.Sqrt(scaled) / unit })
+	return b.meanAndSpread(dst, stdDev, weights, correction, true)
 }
 
-// meanAndSpread sets spread to what finish makes of the variance of unit·x.
-func (b *Batch[F]) meanAndSpread(dst, spread, weights []F, correction float64, finish func(scaled, unit float64) float64) []F {
+// meanAndSpread takes one pass for the means, and one for the squares around them. spread gets the variance, or its root.
+func (b *Batch[F]) meanAndSpread(dst, spread, weights []F, correction float64, root bool) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		scaled, sums, heaviest := scaledWeights(&it, it.span(weights, 1))
-		means, spreads, bessel := it.pooled(dst), it.pooled(spread), sums.Bessel(correction)
-		for c := range means {
-			mean, variance, unit := sums.Total, sums.Total, 1.0 // zeros, or NaNs
-			if sums.Total > 0 {
-				mean, variance, unit = moments(it.channel(c), scaled, sums.Total, heaviest)
+		means, spreads, w := it.pooled(dst), it.pooled(spread), it.kept(weights)
+		total, bessel := weightsOfSpread(w, it.n, correction)
+		if !(total > 0) { // zeros, or NaNs
+			fill(means, total)
+			fill(spreads, total)
+			continue
+		}
+		if spreads == nil {
+			quotients(means, it, w, total)
+			continue
+		}
+		for first := 0; first < it.dim; first += stripWidth {
+			var one [2]float64
+			centres, squares := one[:1], one[1:]
+			if it.dim == 1 {
+				x := it.channel(0)
+				centres[0] = quotient(x, w, total)
+				squares[0] = sumOfSquares(x, w, centres[0])
+			} else {
+				centres, squares = it.stripSquares(first, w, total)
 			}
-			if means[c] = F(mean); spreads != nil {
-				spreads[c] = F(finish(variance*bessel, unit))
+			for c, mean := range centres {
+				variance, unit := squares[c]/total, 1.0
+				if !isTrustedVariance[F](mean, squares[c], variance, bessel) {
+					variance, unit = carefulVariance(it.channel(first+c), w)
+				}
+				if variance *= bessel; root {
+					variance = math.Sqrt(variance)
+				}
+				if unit != 1 {
+					if variance /= unit; !root {
+						variance /= unit
+					}
+				}
+				means[first+c], spreads[first+c] = F(mean), F(variance)
 			}
 		}
 	}
 	return dst
 }
 
-// scaledWeights gives the weights of the kept positions, scaled so that their squares stay in range, and which is the heaviest.
-func scaledWeights[F Float](it *item[F], weights []F) (scaled []float64, sums running.Weights, heaviest int) {
-	scaled = it.weights()[:0]
-	for k, i := range it.kept {
-		if scaled = append(scaled, running.WeightAt(weights, i)); scaled[k] > scaled[heaviest] {
-			heaviest = k
-		}
+// weightsOfSpread is Σw, or NaN if a weight is negative or not finite, and the factor that corrects a variance.
+func weightsOfSpread[F Float](weights []F, n int, correction float64) (total, bessel float64) {
+	if weights == nil {
+		return float64(n), running.Counting(float64(n)).Bessel(correction)
 	}
-	if len(scaled) > 0 {
-		unit := unitScale(scaled[heaviest])
-		for k := range scaled {
-			if scaled[k] != 0 {
-				scaled[k] = math.Copysign(max(math.Abs(scaled[k])*unit, faint), scaled[k])
-			}
-			sums = sums.Merge(running.Weighing(scaled[k]))
-		}
+	if total = sum(weights); !(least(weights, 1) >= 0) || !isFinite(total) && !isFinite(greatest(weights)) {
+		return math.NaN(), 1
 	}
-	return scaled, sums, heaviest
+	if correction == 0 {
+		return total, 1
+	}
+	var sums running.Weights
+	unit := unitScale(greatest(weights)) // so that their squares stay in range
+	for _, w := range weights {
+		sums = sums.Merge(running.Weighing(unit * float64(w)))
+	}
+	return total, sums.Bessel(correction)
 }
 
-// moments gives the mean of x, and the variance of unit·x for a unit that keeps the squares in range.
+// stripSquares is the mean and Σw·(x − mean)² of each channel in the strip from first on.
+func (it *item[F]) stripSquares(first int, weights []F, total float64) (_, _ []float64) {
+	width := min(stripWidth, it.dim-first)
+	both := sized[float64](&it.room, forResults, 2*width)
+	means, squares := both[:width], both[width:]
+	stripQuotients(means, it, first, weights, total)
+	it.addUp(squares, first, width, func(x []F, rows []int, lo int) { addSquares(squares, means, x, rows, from(weights, lo)) })
+	return means, squares
+}
+
+// addSquares adds w·(x − mean)² to the sum of each channel. It takes rows in pairs, and gives an odd one a twin of weight 0.
+func addSquares[F Float](sums, means []float64, x []F, rows []int, weights []F) {
+	means = means[:len(sums)]
+	for k := 0; k < len(rows); k += 2 {
+		x0, w0 := x[rows[k]:][:len(sums)], weightAt(weights, k)
+		x1, w1 := x0, 0.0
+		if k+1 < len(rows) {
+			x1, w1 = x[rows[k+1]:][:len(sums)], weightAt(weights, k+1)
+		}
+		for c, mean := range means {
+			d0, d1 := float64(x0[c])-mean, float64(x1[c])-mean
+			sums[c] += w0*d0*d0 + w1*d1*d1
+		}
+	}
+}
+
+// isTrustedVariance reports whether nothing has left the range, and the spread is far above the rounding of the mean.
+func isTrustedVariance[F Float](mean, squares, variance, bessel float64) bool {
+	if !isWide[F]() && squares == 0 { // no square of float32 underflows
+		return true
+	}
+	return variance > 0x1p-50*mean*mean && variance > 0x1p-900 && squares > 0x1p-900 && !(variance*bessel > 0x1p1000) && isFinite(variance)
+}
+
+// carefulVariance is that of unit·x, for a unit that keeps the squares in range.
 // It measures from the heaviest value, which is never far from the mean, so that a large mean takes no digits from the spread.
-func moments[F Float](x []F, weights []float64, total float64, heaviest int) (mean, variance, unit float64) {
-	var largest, special float64
-	for k, w := range weights {
-		if v := float64(x[k]); w != 0 && !(math.Abs(v) <= largest) {
-			if isFinite(v) {
-				largest = math.Abs(v)
-			} else {
-				special += v
+func carefulVariance[F Float](x, weights []F) (variance, unit float64) {
+	heaviest := 0
+	if weights != nil {
+		heaviest = slices.Index(weights, slices.Max(weights))
+	}
+	largest, differ := 0.0, false
+	for k, v := range x {
+		if v != x[heaviest] && weightAt(weights, k) != 0 {
+			if largest, differ = max(largest, math.Abs(float64(v))), true; !isFinite(largest) {
+				break
 			}
 		}
 	}
-	if special != 0 {
-		return special, math.NaN(), 1
+	if largest = max(largest, math.Abs(float64(x[heaviest]))); !differ || !isFinite(largest) {
+		return largest - largest, 1 // 0, or NaN
 	}
 	unit = min(0x1p300*unitScale(largest), 0x1p1023) // large, so that a small square times a small weight does not underflow
-	origin := float64(x[heaviest]) * unit
-	offset := meanFrom(origin, x, weights, total, unit)
-	if mean = origin + offset; math.Abs(mean) < math.Abs(origin)/256 { // the two have cancelled
-		mean = meanFrom(0, x, weights, total, unit)
+	origin, scale := float64(x[heaviest])*unit, unitScale(weightAt(weights, heaviest))
+	var total, offsets, squares tally
+	for k, x := range x {
+		if w := scale * weightAt(weights, k); w != 0 {
+			total.add(w)
+			offsets.add(w * (float64(x)*unit - origin))
+		}
 	}
-	var squares tally
-	for k, w := range weights {
-		if w != 0 {
-			deviation := float64(x[k])*unit - origin - offset
+	offset := offsets.value() / total.value()
+	for k, x := range x {
+		if w := scale * weightAt(weights, k); w != 0 {
+			deviation := float64(x)*unit - origin - offset
 			squares.add(w * deviation * deviation)
 		}
 	}
-	return mean / unit, squares.value() / total, unit
-}
-
-// meanFrom is the weighted mean of unit·x − origin.
-func meanFrom[F Float](origin float64, x []F, weights []float64, total, unit float64) float64 {
-	var sum tally
-	for k, w := range weights {
-		if w != 0 {
-			sum.add(w * (float64(x[k])*unit - origin))
-		}
-	}
-	return sum.value() / total
+	return squares.value() / total.value(), unit
 }

@@ -14,13 +14,18 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 	defer it.close()
 	for it.next() {
 		out, combined := it.pooled(dst), it.pooled(variance)
-		if len(variances) != b.checked().Positions()*b.Dim {
-			weights, lowest := inverseWeights(&it, it.span(variances, 1))
-			fill(combined, math.Abs(lowest)/weightedMean(out, &it, weights))
+		if it.n == 0 {
+			fill(out, 0)
+			fill(combined, math.Inf(1))
 			continue
 		}
-		for first := 0; first < b.Dim; first += channelsPerPass {
-			it.inverseVarianceMeans(out, combined, it.span(variances, b.Dim), first)
+		if len(variances) != b.checked().Positions()*b.Dim {
+			weights, lowest := inverseWeights(it, it.kept(variances))
+			fill(combined, math.Abs(lowest)/weightedMean(out, it, weights))
+			continue
+		}
+		for first := 0; first < b.Dim; first += stripWidth {
+			it.inverseVarianceMeans(out, combined, variances, first)
 		}
 	}
 	return dst
@@ -28,44 +33,66 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 
 // inverseVarianceMeans takes the channels from first on, of which each value has a variance of its own.
 func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first int) {
-	width := min(channelsPerPass, it.dim-first)
-	sums, totals := it.room.totals[0][:width], it.room.totals[1][:width]
-	clear(sums)
-	clear(totals)
-	for lo, hi := range it.blocks {
-		x, stride := it.block(lo, hi, first, width)
-		for c := range width {
-			sum, total := sumOverVariances(x[c:], stride, variances[lo*it.dim+first+c:], it.dim)
-			sums[c].add(sum)
-			totals[c].add(total)
-		}
+	width := min(stripWidth, it.dim-first)
+	var one [2]float64
+	sums, totals := one[:1], one[1:]
+	if it.dim == 1 {
+		sums[0], totals[0] = sumOverVariances(it.channel(0), it.kept(variances))
+	} else {
+		both := sized[float64](&it.room, forSums, 2*width)
+		sums, totals = both[:width], both[width:]
+		it.addUp(both, first, width, func(x []F, rows []int, lo int) {
+			for k, row := range rows {
+				addOverVariances(sums, totals, x[row:], variances[(it.start+it.place(lo+k))*it.dim+first:])
+			}
+		})
 	}
-	for c := first; c < first+width; c++ {
-		sum, total := sums[c-first].value(), totals[c-first].value()
-		mean, variance := sum/total, 1/total
-		if underflows := isWide[F]() && total < 0x1p-20 && math.Abs(sum) < 0x1p-900; underflows || !isFinite(variance) || !isFinite(mean) || !isFinite(total) {
+	for c, products := range sums {
+		mean, variance := products/totals[c], 1/totals[c]
+		if !isFinite(mean) || !isFinite(variance) || losesDigits(products, totals[c]) {
 			// Beside the lowest variance no weight is above 1, and variances of 0 have a limit.
-			v := it.keptOf(variances, it.dim, c)
-			lowest := least(v, 1)
-			mean, total = meanBy(it.channel(c), func(k int) float64 { return inverseWeight(float64(v[k]), lowest) })
-			variance = math.Abs(lowest) / total
+			weights, lowest := inverseWeights(it, it.pick(forKept, variances[first+c:], it.dim))
+			total := sum(weights)
+			if mean, variance = 0, math.Abs(lowest)/total; total != 0 {
+				mean = quotient(it.channel(first+c), weights, total)
+			}
 		}
-		if means[c] = F(mean); combined != nil {
-			combined[c] = F(variance)
+		if means[first+c] = F(mean); combined != nil {
+			combined[first+c] = F(variance)
 		}
 	}
 }
 
-// sumOverVariances is Σx/v and Σ1/v. A variance of +Inf is skipped, and a negative one gives NaN.
-func sumOverVariances[F Float](x []F, stride int, v []F, vStride int) (sum, total float64) {
-	for i, j := 0, 0; i < len(x); i, j = i+stride, j+vStride {
-		if w := 1 / float64(v[j]); w > 0 {
-			sum, total = sum+w*float64(x[i]), total+w
-		} else if !(v[j] > 0) {
-			total = math.NaN()
-		}
+// sumOverVariances is Σx/v and Σ1/v.
+func sumOverVariances[F Float](x, variances []F) (products, total float64) {
+	if half := len(x) / 2; half > blockLen {
+		products, total = sumOverVariances(x[:half], variances)
+		more, weight := sumOverVariances(x[half:], variances[half:])
+		return products + more, total + weight
 	}
-	return sum, total
+	for k, v := range variances[:len(x)] {
+		w := precision(v)
+		products, total = products+w*float64(x[k]), total+w
+	}
+	return products, total
+}
+
+// addOverVariances is sumOverVariances for each channel of one row.
+func addOverVariances[F Float](products, totals []float64, x, variances []F) {
+	totals, x = totals[:len(products)], x[:len(products)]
+	for c, v := range variances[:len(products)] {
+		w := precision(v)
+		products[c] += w * float64(x[c])
+		totals[c] += w
+	}
+}
+
+// precision is 1/variance, or NaN for a negative one.
+func precision[F Float](variance F) float64 {
+	if variance < 0 {
+		return math.NaN()
+	}
+	return 1 / float64(variance)
 }
 
 // InverseVariancePool weights each position by the inverse of the variance of its own Dim ≥ 2 values, Count×Dim.
@@ -80,16 +107,16 @@ func InverseVariancePool[F Float](dst, weights []F, b Batch[F]) []F {
 	defer it.close()
 	for it.next() {
 		deviations := it.weights()
-		for _, i := range it.kept {
-			deviations[i] = deviation(it.row(i))
+		for k := range deviations {
+			deviations[k] = deviation(it.row(k))
 		}
-		w, _ := inverseWeights(&it, deviations)
-		for _, i := range it.kept {
-			if w[i] != 0 {
-				w[i] = max(w[i]*w[i], faint)
+		w, _ := inverseWeights(it, deviations)
+		for k, root := range w {
+			if root != 0 {
+				w[k] = max(root*root, faint)
 			}
 		}
-		it.writeWeights(weights, w, weightedMean(it.pooled(dst), &it, w))
+		it.writeWeights(weights, w, weightedMean(it.pooled(dst), it, w))
 	}
 	b.checked().ClearGaps(weights, 1)
 	return dst
@@ -97,12 +124,9 @@ func InverseVariancePool[F Float](dst, weights []F, b Batch[F]) []F {
 
 // inverseWeights is the inverseWeight of each kept position of an item, and their lowest v, which may be the item's room for weights.
 func inverseWeights[F, V Float](it *item[F], v []V) (weights []float64, lowest float64) {
-	weights, lowest = it.weights(), math.Inf(1)
-	for lo, hi := range it.blocks {
-		lowest = min(lowest, least(v[lo:hi], 1))
-	}
-	for _, i := range it.kept {
-		weights[i] = inverseWeight(float64(v[i]), lowest)
+	weights, lowest = it.weights(), least(v, 1)
+	for k, v := range v {
+		weights[k] = inverseWeight(float64(v), lowest)
 	}
 	return weights, lowest
 }
@@ -126,17 +150,11 @@ func inverseWeight(v, lowest float64) float64 {
 // It is exactly 0 for equal values, and NaN if one is not finite.
 func deviation[F Float](x []F) float64 {
 	n := float64(len(x))
-	ofScaled := func(scale float64) float64 {
-		// Measured from the first value, a small spread loses nothing to a large mean.
-		origin, sum := scale*float64(x[0]), 0.0
-		for _, x := range x {
-			sum += scale*float64(x) - origin
-		}
-		return math.Sqrt(sumOfSquares(x, scale, origin, sum/n) / (2 * n))
+	mean := sum(x) / n
+	squares := sumOfSquares(x, nil, mean)
+	if isTrustedVariance[F](mean, squares, squares/n, 1) {
+		return math.Sqrt(squares / (2 * n))
 	}
-	if d := ofScaled(1); inSquaringRange(d) {
-		return d
-	}
-	scale := unitScale(largestMagnitude(x))
-	return ofScaled(scale) / scale
+	variance, unit := carefulVariance(x, nil)
+	return math.Sqrt(variance/2) / unit
 }

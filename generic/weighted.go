@@ -2,17 +2,126 @@ package generic
 
 import (
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/wavg/wavg/internal/exact"
 	"github.com/wavg/wavg/internal/view"
 )
 
-// The functions here take a weight for each of an item's positions, or nil for ones.
-// A weight of 0 skips its position, whatever that holds.
+// The functions here take a weight for each kept position, or nil for ones. They multiply and add as anyone would,
+// and leave to carefulQuotient the results that may have overflowed, underflowed, or met a value that is not finite.
 
-// faint stands for a weight that is above 0 but has underflowed. A NaN or an infinity still shows through it.
+// weightedMean sets dst to Σw·x/Σw, or to zeros if Σw is 0. It returns Σw.
+func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
+	total := float64(it.n)
+	if weights != nil {
+		total = totalWeight(weights)
+	}
+	quotients(dst, it, weights, total)
+	return total
+}
+
+// totalWeight is Σw, however much the weights cancel.
+func totalWeight[W Float](weights []W) float64 {
+	total, lowest := sum(weights), least(weights, 1)
+	if negative := min(lowest, 0) * float64(len(weights)); isFinite(total) && math.Abs(total) >= -negative/256 {
+		return total
+	}
+	return math.Ldexp(exactSum(weights))
+}
+
+func exactSum[F Float](x []F) (frac float64, exp int) {
+	var sum exact.Sum
+	for _, x := range x {
+		sum.Add(float64(x))
+	}
+	return sum.Frexp()
+}
+
+// quotients sets dst to Σw·x/divisor, or to zeros if that is 0. dst may be one of the positions.
+func quotients[F, W Float](dst []F, it *item[F], weights []W, divisor float64) {
+	switch {
+	case divisor == 0 || it.n == 0:
+		view.Clear(dst)
+	case it.dim == 1:
+		dst[0] = F(quotient(it.channel(0), weights, divisor))
+	default:
+		for first := 0; first < len(dst); first += stripWidth {
+			stripQuotients(dst[first:min(first+stripWidth, len(dst))], it, first, weights, divisor)
+		}
+	}
+}
+
+// quotient is Σw·x/divisor for one channel.
+func quotient[F, W Float](x []F, weights []W, divisor float64) float64 {
+	var products float64
+	if weights == nil {
+		products = sum(x)
+	} else {
+		products = dot(x, weights)
+	}
+	if q := products / divisor; isFinite(q) && !losesDigits(products, divisor) {
+		return q
+	}
+	return carefulQuotient(x, weights, divisor)
+}
+
+// losesDigits reports whether the divisor has overflowed, or is so small that products which have underflowed could show.
+func losesDigits(products, divisor float64) bool {
+	return !isFinite(divisor) || divisor*divisor < 0x1p-40 && math.Abs(products) < 0x1p-900
+}
+
+// stripQuotients is quotient for the channels from first on.
+func stripQuotients[D, F, W Float](dst []D, it *item[F], first int, weights []W, divisor float64) {
+	sums := sized[float64](&it.room, forSums, len(dst))
+	it.addUp(sums, first, len(sums), func(x []F, rows []int, lo int) { addRows(sums, x, rows, from(weights, lo)) })
+	c := 0
+	if !losesDigits(0, divisor) {
+		c = divideWhileFinite(dst, sums, divisor)
+	}
+	for ; c < len(dst); c++ {
+		q := sums[c] / divisor
+		if !isFinite(q) || losesDigits(sums[c], divisor) {
+			q = carefulQuotient(it.channel(first+c), weights, divisor)
+		}
+		dst[c] = D(q)
+	}
+}
+
+// divideWhileFinite sets dst to sums/divisor, and returns how far it got.
+func divideWhileFinite[D Float](dst []D, sums []float64, divisor float64) int {
+	dst, inverse := dst[:len(sums)], 1/divisor
+	for c, sum := range sums {
+		q := sum * inverse
+		if isWide[D]() { // where the second rounding would show
+			q = sum / divisor
+		}
+		if !isFinite(q) {
+			return c
+		}
+		dst[c] = D(q)
+	}
+	return len(sums)
+}
+
+// addRows adds w·x to the sum of each channel. Four rows share each load and store of a sum.
+func addRows[F, W Float](sums []float64, x []F, rows []int, weights []W) {
+	n, k := len(sums), 0
+	for ; k < len(rows)-3; k += 4 {
+		x0, x1, x2, x3 := x[rows[k]:][:n], x[rows[k+1]:][:n], x[rows[k+2]:][:n], x[rows[k+3]:][:n]
+		w0, w1, w2, w3 := weightAt(weights, k), weightAt(weights, k+1), weightAt(weights, k+2), weightAt(weights, k+3)
+		for c := range sums {
+			sums[c] += (w0*float64(x0[c]) + w1*float64(x1[c])) + (w2*float64(x2[c]) + w3*float64(x3[c]))
+		}
+	}
+	for ; k < len(rows); k++ {
+		w := weightAt(weights, k)
+		for c, x := range x[rows[k]:][:n] {
+			sums[c] += w * float64(x)
+		}
+	}
+}
+
+// faint stands for a weight that is above 0 but has underflowed. A NaN or an infinity shows through it, as it does not through 0.
 const faint = math.SmallestNonzeroFloat64
 
 // product is w·x, but 0 for a weight of 0. It is 0 too for a faint weight and a modest x, whose product is negligible and slow to compute.
@@ -23,205 +132,59 @@ func product(w, x float64) float64 {
 	return 0
 }
 
-// weightedSum sets dst to Σw·x.
-func weightedSum[F, W Float](dst []F, it *item[F], weights []W) { quotient(dst, it, weights, 1, 1) }
-
-// weightedMean sets dst to Σw·x/Σw, or to zeros if Σw is 0. It returns Σw.
-func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
-	total, scale := totalWeight(it, weights)
-	if total == 0 {
-		view.Clear(dst)
-		return 0
-	}
-	quotient(dst, it, weights, scale, total)
-	return total / scale
-}
-
-// totalWeight is Σ scale·w, however much the weights cancel. The scale is a power of two,
-// which is 1 unless their sum would overflow, or is so small that products could underflow.
-func totalWeight[F, W Float](it *item[F], weights []W) (total, scale float64) {
-	if weights == nil {
-		return float64(it.n), 1
-	}
-	var net tally
-	negative := 0.0
-	for lo, hi := range it.blocks {
-		partial := 0.0
-		for _, w := range weights[lo:hi] {
-			if partial += float64(w); w < 0 {
-				negative += float64(w)
-			}
+// carefulQuotient is quotient for any input. A weight of 0 skips its value, and one that is not finite gives NaN.
+// Exponents are kept apart, so nothing overflows or underflows. An infinite divisor is a Σw that has overflowed.
+func carefulQuotient[F, W Float](x []F, weights []W, divisor float64) float64 {
+	special := 0.0
+	for k, x := range x {
+		if w := weightAt(weights, k); !isFinite(w) || x != x && w != 0 {
+			return math.NaN()
+		} else if w != 0 && !isFinite(float64(x)) {
+			special += w * float64(x)
 		}
-		net.add(partial)
 	}
-	total = net.value()
-	gross := total - 2*negative
-	cancels := !(gross < 0x1p1000 && math.Abs(total) >= gross/1024)
-	if !cancels && math.Abs(total) > 0x1p-20 {
-		return total, 1
+	below, belowExp := math.Frexp(divisor)
+	if !isFinite(divisor) {
+		below, belowExp = exactSum(weights)
 	}
-	frac, exp := math.Frexp(total)
-	if cancels {
-		frac, exp = exactWeight(it, weights)
+	if special != 0 {
+		return special / below
 	}
-	shift := min(-exp, 1000-weightsExponent(it, weights), 1023)
-	return math.Ldexp(frac, exp+shift), math.Ldexp(1, shift)
-}
-
-func exactWeight[F, W Float](it *item[F], weights []W) (frac float64, exp int) {
-	var sum exact.Sum
-	for _, i := range it.kept {
-		sum.Add(float64(weights[i]))
-	}
-	return sum.Frexp()
-}
-
-// weightsExponent is an e for which Σ|w| is below 2ᵉ.
-func weightsExponent[F, W Float](it *item[F], weights []W) int {
-	_, exp := math.Frexp(largestWeight(it, weights))
-	return exp + bits.Len(uint(it.length))
-}
-
-func largestWeight[F, W Float](it *item[F], weights []W) (largest float64) {
-	if weights == nil {
-		return 1
-	}
-	for lo, hi := range it.blocks {
-		largest = max(largest, largestMagnitude(weights[lo:hi]))
-	}
-	return largest
-}
-
-// channelsPerPass is how many sums are kept at a time, so that they stay in cache at any Dim.
-const channelsPerPass = 512
-
-// quotient sets dst to Σ scale·w·x / divisor. dst may be one of the positions.
-func quotient[F, W Float](dst []F, it *item[F], weights []W, scale, divisor float64) {
-	for first := 0; first < len(dst); first += channelsPerPass {
-		out := dst[first:min(first+channelsPerPass, len(dst))]
-		sums := it.room.sums[0][:len(out)]
-		if !sumProducts(sums, it, weights, scale, first) {
-			quotientInRange(out, sums, it, weights, scale, divisor, first)
+	var above tally
+	aboveExp := math.MinInt16
+	for k, x := range x {
+		w, wExp := math.Frexp(weightAt(weights, k))
+		v, vExp := math.Frexp(float64(x))
+		if w == 0 || v == 0 {
 			continue
 		}
-		for c, sum := range sums {
-			out[c] = F(divided(sum, divisor))
+		if rise := wExp + vExp - aboveExp; rise > 0 {
+			above, aboveExp = tally{math.Ldexp(above.rounded, -rise), math.Ldexp(above.lost, -rise)}, aboveExp+rise
 		}
+		above.add(math.Ldexp(w*v, wExp+vExp-aboveExp))
+	}
+	q, exp := above.value()/below, aboveExp-belowExp
+	if math.Abs(math.Ldexp(q, exp-1)) < 0x1p1023*(1+0x1p-44) { // a mean of the largest float64 stays in range
+		return max(-math.MaxFloat64, min(math.Ldexp(q, exp), math.MaxFloat64))
+	}
+	return math.Ldexp(q, exp)
+}
+
+// writeShares writes w/total for each of the item's kept positions to dst, in which positions are stride apart.
+func (it *item[F]) writeShares(dst []F, stride int, weights []float64, total float64) {
+	for k, w := range weights {
+		share := 0.0
+		if w != 0 && w != faint {
+			share = w / total
+		}
+		dst[(it.start+it.place(k))*stride] = F(share)
 	}
 }
 
-// quotientInRange finishes sums of which some are not finite. It takes those again with weights
-// so small that nothing can overflow, and what is still not finite is then the answer.
-func quotientInRange[F, W Float](out []F, sums []float64, it *item[F], weights []W, scale, divisor float64, first int) {
-	if !isFinite(largestWeight(it, weights)) {
-		fill(out, math.NaN())
-		return
+// writeWeights sets the item's span of dst, unless that is nil, to weights/total, and to 0 where a position is masked.
+func (it *item[F]) writeWeights(dst []F, weights []float64, total float64) {
+	if dst != nil {
+		it.clearMasked(it.span(dst, 1), 1)
+		it.writeShares(dst, 1, weights, total)
 	}
-	shift, small := max(weightsExponent(it, weights), 0), it.room.sums[1][:len(out)]
-	sumProducts(small, it, weights, math.Ldexp(1, -shift), first)
-	frac, exp := math.Frexp(divisor)
-	for c, sum := range sums {
-		if isFinite(sum) {
-			out[c] = F(divided(sum, divisor))
-		} else {
-			out[c] = F(divided(math.Ldexp(small[c]/2/frac, shift+math.Ilogb(scale)-exp), 0.5))
-		}
-	}
-}
-
-// divided is sum/total, but a mean of the largest float64 that rounding alone takes out of range stays in it.
-func divided(sum, total float64) float64 {
-	mean := sum / total
-	if math.Abs(mean) > math.MaxFloat64 && math.Abs(sum/2/total) < 0x1p1023*(1+0x1p-44) {
-		return math.Copysign(math.MaxFloat64, mean)
-	}
-	return mean
-}
-
-// sumProducts sets sums to Σ scale·w·x for the channels from first on, and reports whether all are finite.
-func sumProducts[F, W Float](sums []float64, it *item[F], weights []W, scale float64, first int) (finite bool) {
-	// The sums are plain, and move into tallies before they have many terms.
-	totals, terms, moved := it.room.totals[0][:len(sums)], 0, false
-	clear(sums)
-	for lo, hi := range it.blocks {
-		if terms += hi - lo; terms > blockLen {
-			if !moved {
-				clear(totals)
-			}
-			for c, sum := range sums {
-				totals[c].add(sum)
-				sums[c] = 0
-			}
-			terms, moved = hi-lo, true
-		}
-		x, stride := it.block(lo, hi, first, len(sums))
-		if weights == nil {
-			addRows(sums, x, stride, ones[:hi-lo], scale)
-		} else {
-			addRows(sums, x, stride, weights[lo:hi], scale)
-		}
-	}
-	finite = true
-	for c := range sums {
-		if moved {
-			sums[c] += totals[c].value()
-		}
-		finite = finite && isFinite(sums[c])
-	}
-	return finite
-}
-
-var ones = slices.Repeat([]float64{1}, blockLen)
-
-// addRows adds scale·w·x to the sum of each channel, for rows that are stride apart.
-func addRows[F, W Float](sums []float64, x []F, stride int, weights []W, scale float64) {
-	if stride == 1 && scale >= 1 { // one sum stays in a register
-		sum := sums[0]
-		for i, x := range x[:len(weights)] {
-			if w := weights[i]; w != 0 {
-				sum += scale * float64(w) * float64(x)
-			}
-		}
-		sums[0] = sum
-		return
-	}
-	for i, w := range weights {
-		row := x[i*stride:][:len(sums)]
-		if scaled := scale * float64(w); scaled > faint || scaled < -faint || w != w {
-			for c, x := range row {
-				sums[c] += scaled * float64(x)
-			}
-		} else if w != 0 {
-			for c, x := range row {
-				sums[c] += product(math.Copysign(faint, float64(w)), float64(x))
-			}
-		}
-	}
-}
-
-// weightAt reads optional weights.
-func weightAt[F Float](weights []F, i int) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[i])
-}
-
-// meanBy is Σw·x/Σw for the values of one channel, and Σw. The k-th has the weight weigh(k), which is at most 1.
-func meanBy[F Float](x []F, weigh func(k int) float64) (mean, total float64) {
-	for _, scale := range [...]float64{1, 0x1p-64} { // the second cannot overflow
-		var sum, weights tally
-		for k, x := range x {
-			w := weigh(k)
-			sum.add(product(w, scale*float64(x)))
-			weights.add(w)
-		}
-		if total = weights.value(); total == 0 {
-			return 0, 0
-		}
-		if mean = divided(sum.value()/total, scale); isFinite(mean) {
-			break
-		}
-	}
-	return mean, total
 }

@@ -81,6 +81,23 @@ func wordOf[W unsigned](m *Mask, lo, n int) (word uint64) {
 	return word
 }
 
+// listOf writes every position and moves on only past a kept one, which leaves no branch to predict.
+func listOf[W unsigned](m *Mask, room []int) []int {
+	t, n := testOf[W](m), 0
+	for i, flag := range elements[W](m) {
+		room[n] = i
+		n += oneIf(t.keeps(flag))
+	}
+	return room[:n]
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 // next is the first of positions lo to hi that a mask of flags keeps, or with kept false the first that it drops. It is hi if there is none.
 func next(m *Mask, lo, hi int, kept bool) int {
 	switch m.form.size {

@@ -39,6 +39,27 @@ func (it Item) Kept() int {
 	return kept
 }
 
+// List gives the kept positions of an item that has flags. room has an entry for each position.
+func (it *Item) List(room []int) []int {
+	switch it.flags.form.size {
+	case 1:
+		return listOf[uint8](&it.flags, room)
+	case 2:
+		return listOf[uint16](&it.flags, room)
+	case 4:
+		return listOf[uint32](&it.flags, room)
+	case 8:
+		return listOf[uint64](&it.flags, room)
+	}
+	kept := room[:0]
+	for at := 0; at < it.end; at += 64 {
+		for word := Word(&it.flags, at, min(it.end-at, 64)); word != 0; word &= word - 1 {
+			kept = append(kept, at+bits.TrailingZeros64(word))
+		}
+	}
+	return kept
+}
+
 // First is the first kept position, or -1.
 func (it Item) First() int {
 	first := 0

@@ -1,0 +1,130 @@
+package generic
+
+import "github.com/wavg/wavg/internal/view"
+
+// An item's values can be read in three ways: a row, a channel, or a block of rows.
+
+const (
+	blockLen   = 64   // the most rows in a block, and how many terms a plain float64 sum takes before its error would show
+	stripWidth = 1024 // the most channels in a block, so that their sums stay in cache at any Dim
+)
+
+// row is all the channels of kept position k. It is valid until the next row or block.
+func (it *item[F]) row(k int) []F {
+	position := it.start + it.place(k)
+	if it.x != nil {
+		return it.x[position*it.stride:][:it.dim]
+	}
+	return it.batch.Position(sized[F](&it.room, forRows, it.dim), position, 0)
+}
+
+// channel is the kept values of one channel, not to be changed. Ask for the channels in order.
+func (it *item[F]) channel(c int) []F {
+	if it.dim == 1 && it.x != nil {
+		return it.pick(forChannels, it.x, it.stride)
+	}
+	if c < it.gatheredFrom || c >= it.gatheredTo {
+		it.gather(c)
+	}
+	return it.gathered[(c-it.gatheredFrom)*it.n:][:it.n]
+}
+
+// gather copies out as many channels as share a cache line, so that memory is read only once.
+func (it *item[F]) gather(first int) {
+	width := min(16, it.dim-first)
+	it.gathered, it.gatheredFrom, it.gatheredTo = sized[F](&it.room, forChannels, width*it.n), first, first+width
+	if it.isPacked(1) && it.places == nil {
+		it.batch.Values().Read(it.gathered, it.start+it.first)
+		return
+	}
+	for lo := 0; lo < it.n; lo += blockLen {
+		x, rows := it.block(lo, first, width)
+		for c := range width {
+			x, channel := x[c:], it.gathered[c*it.n+lo:][:len(rows)]
+			for k, row := range rows {
+				channel[k] = x[row]
+			}
+		}
+	}
+}
+
+// isPacked reports whether positions are stored one after another, and have no more than width channels.
+func (it *item[F]) isPacked(width int) bool {
+	return it.batch.Source() == view.InValues && it.batch.Stride() == width
+}
+
+// block gives width channels, from first on, of up to blockLen kept positions from lo on: rows has where each starts in x.
+// It is valid until the next row or block.
+func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
+	rows = it.borrow().rows[:min(blockLen, it.n-lo)]
+	if it.x != nil {
+		it.locate(rows, lo, it.start, it.stride)
+		return it.x[first:], rows
+	}
+	from, to := it.place(lo), it.place(lo+len(rows)-1)+1
+	if it.isPacked(width) && to-from <= 4*len(rows) { // one long read is worth the masked positions in it
+		x = sized[F](&it.room, forRows, (to-from)*width)
+		it.batch.Values().Read(x, (it.start+from)*width)
+		it.locate(rows, lo, -from, width)
+		return x, rows
+	}
+	if it.batch.Source() == view.InTable {
+		table, ids, stride := it.batch.Values(), it.batch.IDs(), it.batch.Stride()
+		for k := range rows {
+			rows[k] = int(ids.At(it.start+it.place(lo+k)))*stride + it.batch.FirstChannel() + first
+		}
+		if x, ok := table.Floats(); ok {
+			return x, rows
+		}
+		x = sized[F](&it.room, forRows, len(rows)*width)
+		for k, row := range rows {
+			table.Read(x[k*width:][:width], row)
+			rows[k] = k * width
+		}
+		return x, rows
+	}
+	x = sized[F](&it.room, forRows, len(rows)*width)
+	for k := range rows {
+		values, at, _ := it.batch.Locate(it.start + it.place(lo+k))
+		values.Read(x[k*width:][:width], at+first)
+		rows[k] = k * width
+	}
+	return x, rows
+}
+
+// locate sets rows to (origin + place)·stride for the kept positions from lo on.
+func (it *item[F]) locate(rows []int, lo, origin, stride int) {
+	if it.places != nil {
+		for k, place := range it.places[lo:][:len(rows)] {
+			rows[k] = (origin + place) * stride
+		}
+		return
+	}
+	at := (origin + it.first + lo) * stride
+	for k := range rows {
+		rows[k] = at + k*stride
+	}
+}
+
+// addUp sets sums to those of all blocks of width channels from first on. add adds the terms of the block at lo to them.
+func (it *item[F]) addUp(sums []float64, first, width int, add func(x []F, rows []int, lo int)) {
+	clear(sums)
+	if it.n <= blockLen {
+		x, rows := it.block(0, first, width)
+		add(x, rows, 0)
+		return
+	}
+	totals := sized[tally](&it.room, forTotals, len(sums))
+	clear(totals)
+	for lo := 0; lo < it.n; lo += blockLen {
+		x, rows := it.block(lo, first, width)
+		add(x, rows, lo)
+		for c, sum := range sums {
+			totals[c].add(sum)
+			sums[c] = 0
+		}
+	}
+	for c, total := range totals {
+		sums[c] = total.value()
+	}
+}
