@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// In these folds, e is exp((x − Centre)/T), Centre is the greatest x, and Shift is −Shrink·Centre.
+// In these folds, e is exp((x − Centre)/T), and Centre is the greatest x.
 
 var SoftSums64 = define64("SoftSums64", "folds e into Total, and into Sum either e·Down·x or, given weights, e·w.", fold64{
 	Planes: planes64{loop.Total, loop.Sum}, Weights: optionalWeights,
@@ -31,7 +31,7 @@ var SoftWeights64 = define64("SoftWeights64", "writes Scale·e + Faint to Out, o
 // softWeight64 is e where x counts. That is where it is NaN or above Cutoff.
 func softWeight64(at position64) (e simd.Vec, counts simd.Cond) {
 	x, peak, shrink := at.X, at.OfOutput("Centre"), at.Number("Temperature.Shrink")
-	gap := x.NotEq(peak).Keep(x.MulAdd(shrink, at.OfOutput("Shift"))) // 0 for two infinities too
+	gap := x.NotEq(peak).Keep(x.MulAdd(shrink, at.OfOutput("Shrunk"))) // 0 for two infinities too
 	power, excess := exp2Parts64(gap.Mul(at.Number("Temperature.Rate")).Mul(at.Number("Temperature.Boost")))
 	return power.MulAdd(excess, power), x.LessEq(at.OfOutput("Cutoff")).Not()
 }

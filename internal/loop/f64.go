@@ -57,7 +57,7 @@ type Block64 struct {
 	Out      Rows64 // for the folds that write a number for each value
 
 	Partial *Partial64
-	Fresh   bool // the partial is to be set, and not added to, which only that of a single item can be
+	Fresh   bool // the partial is set, and not added to. It must be, if there are several items.
 }
 
 // Fold64 is the argument of all float64 folds. Each says which of the parameters it reads.
@@ -69,7 +69,8 @@ type Fold64 struct {
 // Parameters64 stay the same for all the blocks of an item.
 type Parameters64 struct {
 	Centre      Plane64 // what each output's values are measured from
-	Shift       Plane64 // what goes with Centre in the exponent
+	Shift       Plane64 // the binary exponent of a Centre that holds only a mantissa
+	Shrunk      Plane64 // −Centre, times the Shrink of the Temperature
 	Cutoff      Plane64 // the highest score that has no weight
 	Scale       Plane64 // a factor for each output
 	WeightScale Plane64 // a factor for the weights of each item

@@ -20,9 +20,9 @@ func variance(b f64.Batch, weights []float64, correction float64) []float64 {
 	return spread
 }
 
-func stdDev(b f64.Batch) []float64 {
+func stdDev(b f64.Batch, weights []float64, correction float64) []float64 {
 	spread := make([]float64, b.Count*b.Dim)
-	f64.MeanStdDev(nil, spread, b, nil, 0)
+	f64.MeanStdDev(nil, spread, b, weights, correction)
 	return spread
 }
 
@@ -50,8 +50,9 @@ func TestPoolingAtTheEndsOfTheRange(t *testing.T) {
 			{"a gap that overflows", f64.SoftmaxMean(nil, vector(top, -top, top, top), inf), top / 2},
 			{"the least temperature", f64.SoftArgmax(nil, vector(0, 5e-324), 5e-324), math.E / (1 + math.E)},
 			{"a logarithm times the greatest temperature", f64.LogSumExp(nil, vector(-top, -top, -top, -top), top), top * (math.Ln2*2 - 1)},
-			{"a deviation whose square overflows", stdDev(vector(-top, top)), top},
-			{"a deviation whose square underflows", stdDev(vector(1e-300, 3e-300)), 1e-300},
+			{"a deviation whose square overflows", stdDev(vector(-top, top), nil, 0), top},
+			{"a deviation whose square underflows", stdDev(vector(1e-300, 3e-300), nil, 0), 1e-300},
+			{"a deviation that only its correction makes large", stdDev(vector(0, 1e220), v{1, 1e-250}, 1), 1e220 / math.Sqrt2},
 			{"a weight that dominates", variance(vector(1, 3), v{1, 1e-200}, 1), 2},
 			{"the greatest variance", combined, top},
 			{"a geometric mean over the whole range", f64.PowerMean(nil, vector(0x1p-1074, 0x1p1020), 0), 0x1p-27},

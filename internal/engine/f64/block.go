@@ -72,7 +72,7 @@ type reader[F view.Float] struct {
 	x, side    read.Block[float64]
 
 	closed [loop.Outputs64]read.Run // the runs once their holes are closed up, in rows of the block
-	made   [blockValues]float64     // weights that are worked out, or results for each value
+	made   []float64                // weights that are worked out, or results for each value
 	listed []int
 }
 
@@ -179,7 +179,7 @@ func (r *reader[F]) weigh(t *tile[F], w weighting) {
 	if r.weights = rowsOf(r.side); w == asGiven {
 		return
 	}
-	made := loop.Rows64{At: &r.made[0], Stride: r.weightWidth(), Packed: true}
+	made := r.roomFor(r.weightWidth())
 	r.args.Out = made
 	switch w {
 	case ranks:
@@ -194,8 +194,16 @@ func (r *reader[F]) weigh(t *tile[F], w weighting) {
 	r.weights = made
 }
 
+// roomFor is made, as rows of a width.
+func (r *reader[F]) roomFor(width int) loop.Rows64 {
+	if r.made == nil {
+		r.made = make([]float64, blockValues)
+	}
+	return loop.Rows64{At: &r.made[0], Stride: width, Packed: true}
+}
+
 func (r *reader[F]) makeRanks() {
-	free := r.made[:]
+	free := r.made
 	for _, item := range r.args.Runs {
 		countFrom(free[:item.Kept], r.keptBefore+1)
 		free = free[item.Kept:]
@@ -203,7 +211,7 @@ func (r *reader[F]) makeRanks() {
 }
 
 func (r *reader[F]) makeIndices(t *tile[F]) {
-	free := r.made[:]
+	free := r.made
 	kept, _ := r.source.Kept()
 	for i, item := range r.args.Runs {
 		start, _ := t.batch.Span(t.item + i)

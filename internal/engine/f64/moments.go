@@ -14,16 +14,19 @@ var moments = fold{
 
 // meanAndSpread sets the results to the means, and the seconds to the variances or their roots.
 func (t *tile[F]) meanAndSpread() {
-	rescaled, spreads := t.findMoments(), t.seconds[:t.outputs()]
+	rescaled, spreads, roots := t.findMoments(), t.seconds[:t.outputs()], t.formula.Kind == MeanStdDev
 	for i := range t.runs {
 		bessel := t.weights[i].Bessel(t.formula.Correction)
 		for o := i * t.width; o < (i+1)*t.width; o++ {
-			spreads[o] *= bessel
+			switch variance := spreads[o] * bessel; {
+			case !roots:
+				spreads[o] = variance
+			case variance > math.MaxFloat64: // its root may still be in range
+				spreads[o] = math.Sqrt(spreads[o]) * math.Sqrt(bessel)
+			default:
+				spreads[o] = math.Sqrt(variance)
+			}
 		}
-	}
-	roots := t.formula.Kind == MeanStdDev
-	for o := 0; roots && o < len(spreads); o++ {
-		spreads[o] = math.Sqrt(spreads[o])
 	}
 	for o := 0; rescaled && o < len(spreads); o++ {
 		scale := t.given.Scale[o]

@@ -29,7 +29,7 @@ func (t *tile[F]) findPeaks(f *fold) {
 	g := &t.given
 	g.Temperature, g.Faint, g.Down = temperatureOf(t.formula.Temperature), 0, 1
 	for o, peak := range t.findExtremes(f, &g.Centre) {
-		g.Shift[o] = -g.Temperature.Shrink * peak
+		g.Shrunk[o] = -g.Temperature.Shrink * peak
 		if g.Cutoff[o] = math.Inf(-1); math.IsInf(peak, 1) {
 			g.Cutoff[o] = math.MaxFloat64
 		}

@@ -62,9 +62,9 @@ func (t *tile[F]) writeSoftmax(r *reader[F], dst []F, lo, hi int) {
 			wavg.On(t.path).SoftWeights64(r.ofValues())
 			continue
 		}
-		r.args.Out = loop.Rows64{At: &r.made[0], Stride: t.width, Packed: true}
+		r.args.Out = r.roomFor(t.width)
 		wavg.On(t.path).SoftWeights64(r.ofValues())
-		weights := r.made[:]
+		weights := r.made
 		for _, run := range t.runs {
 			for from, end := r.positionsOf(run); from < end; {
 				to, next := end, end

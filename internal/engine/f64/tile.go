@@ -18,9 +18,9 @@ type tile[F view.Float] struct {
 	// The planes come first, where they start at cache lines.
 	partial          loop.Partial64
 	results, seconds loop.Plane64
-	pivots           loop.Plane64 // of the powers
-	faults           loop.Plane64 // of the moments
-	given            loop.Parameters64
+	pivots           loop.Plane64      // of the powers
+	faults           loop.Plane64      // of the moments
+	given            loop.Parameters64 // to the folds
 
 	path     isa.Path
 	batch    view.Batch[F]
