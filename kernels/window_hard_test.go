@@ -173,6 +173,56 @@ func TestLongWindowsKeepTheirBounds(t *testing.T) {
 	}
 }
 
+// Each flat stretch is just one window long, and they start at every place in a block.
+func TestLoneFlatWindowsAreExactInFloat64(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, window := range []int{2, 3, 6, 7, 49, 256, 257, 600} {
+		var x []float64
+		for range min(window, 50) {
+			x = append(x, slices.Repeat([]float64{random.Float64()}, window)...)
+			for range 1 + window/50 {
+				x = append(x, 1e3*random.Float64())
+			}
+		}
+		for _, path := range kernels.Paths() {
+			testkit.UsePath(t, path)
+			for _, layout := range [][2]int{{1, 1}, {1, 17}} {
+				run := func(statistic int) []float64 { return windowStatistics[statistic].run(true, x, x, layout, window) }
+				sma, wma, deviation := run(0), run(1), run(2)
+				for step := window - 1; step < len(x); step += window + 1 + window/50 {
+					if sma[step] != x[step] || wma[step] != x[step] || deviation[step] != 0 {
+						t.Fatalf("on %s, Count and Dim %v, window %d: step %d has means %v and %v of %v, and deviation %v",
+							path, layout, window, step, sma[step], wma[step], x[step], deviation[step])
+					}
+				}
+			}
+		}
+	}
+}
+
+// Some outputs have already replaced their values when the engine meets two that would overflow.
+func TestOverflowInOneChannelInPlace(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		for range 60 {
+			const length = 700
+			layout, window := windowLayouts[random.IntN(len(windowLayouts))], 2+random.IntN(400)
+			count, dim := layout[0], layout[1]
+			x := make([]float64, count*length*dim)
+			for i := range x {
+				x[i] = random.Float64()
+			}
+			at := (random.IntN(count)*length+random.IntN(length-1))*dim + random.IntN(dim)
+			x[at], x[at+dim] = math.MaxFloat64, math.MaxFloat64
+			b := f64.Sequences(x, count, length, dim)
+			apart := f64.SMA(nil, b, window)
+			if !slices.Equal(f64.SMA(x, b, window), apart) || math.IsInf(slices.Max(apart), 0) {
+				t.Fatalf("Count and Dim %v, window %d: the largest float64 at %d overflows, or gives other outputs in place", layout, window, at)
+			}
+		}
+	})
+}
+
 func TestWindowsOfMinusZeroKeepItsSign(t *testing.T) {
 	x, weights := slices.Repeat([]float64{math.Copysign(0, -1)}, 700), make([]float64, 700)
 	testkit.OnEveryPath(t, func(t *testing.T) {
