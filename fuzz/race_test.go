@@ -21,7 +21,7 @@ func TestRaceDetectorSeesEverySlice(t *testing.T) {
 	const child, finished = "WAVG_RACE_CHILD", "raced on every slice"
 	if os.Getenv(child) != "" {
 		for _, k := range chosen(t) {
-			r := recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive, masking: holes}
+			r := recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive}
 			k.raceOnEachSlice(r)
 			for _, r := range k.onViews([]recipe{r, r, r, r}, 1) {
 				k.raceOnEachSlice(r)
@@ -43,9 +43,12 @@ func TestRaceDetectorSeesEverySlice(t *testing.T) {
 
 // raceOnEachSlice has another goroutine write each input, and read each output, with nothing to order it before the call.
 func (k *kernel) raceOnEachSlice(r recipe) {
+	r.masking = unmasked
 	p := k.problem(r)
-	fill(p.keep, true)
-	fill(p.side, 1) // a masked step may have had any time
+	if k.family != loose { // a mask that keeps everything, so that every slice is read
+		p.keep, p.maskType = filled(p.count*p.length, true), (float32Flags+maskType(r.seed))%int32Lengths
+	}
+	fill(p.side, 1) // a weight of 0 would skip its position too
 	p.inPlace, p.nilDst, p.skipSecond, p.cuts = false, false, false, p.cuts[max(0, len(p.cuts)-1):]
 	for target := 0; ; target++ {
 		m, slices := onHeap(0), 0
