@@ -1,6 +1,7 @@
 package smooth
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/engine/read"
@@ -72,7 +73,8 @@ func smoothKeptOfRow[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitm
 type groupRoom struct {
 	runs            [groupRows]loop.RowRun
 	values, weights [groupSize]float64 // of the kept steps
-	firstOutputs    [groupSize]float64 // of the rows whose first step is masked
+	late            [groupRows]int     // the rows whose first step is masked
+	firstOutputs    [groupSize]float64 // of those rows
 }
 
 var groupPool scratch.Pool[groupRoom]
@@ -83,17 +85,11 @@ func smoothKeptOfGroup[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bi
 	buffer := groupPool.Get(1)
 	defer groupPool.Put(buffer)
 	room, dim, steps := &buffer.Values[0], p.dim, p.rows*p.steps
-	firstOutputs, late, end := floats[F](room.firstOutputs[:]), 0, 0
 	p.runs = room.runs[:p.rows]
-	for row := range p.runs {
-		first := row * p.steps
-		n := kept.Count(first, first+p.steps)
-		if !kept.Keeps(first) {
-			kept.Keep(first, first+1)
-			firstOutput(firstOutputs[row*dim:][:dim], averages, p.item+row) // before the kernel changes the averages
-			late, end = late+1, end+dim
-		}
-		p.runs[row], end = loop.RowRun{Start: end, Steps: n}, end+n*dim
+	late, firstOutputs := placeRuns(p.runs, room.late[:0], kept, p.steps, dim), floats[F](room.firstOutputs[:])
+	for i, row := range late {
+		kept.Keep(row*p.steps, row*p.steps+1)
+		firstOutput(firstOutputs[i*dim:][:dim], averages, p.item+row) // before the kernel changes the averages
 	}
 	read.Compress(p.path, floats[F](room.values[:]), p.x, dim, kept, 0, steps)
 	if p.x = floats[F](room.values[:]); p.weights != nil {
@@ -101,17 +97,31 @@ func smoothKeptOfGroup[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bi
 		p.weights = floats[F](room.weights[:])
 	}
 	eachStrip(k, p)
-	for row, end := 0, 0; late > 0; row++ {
-		run := p.runs[row]
-		if run.Start > end {
-			for c, v := range firstOutputs[row*dim:][:dim] {
-				p.dst[end+c] = v
-			}
-			late--
+	for i, row := range late {
+		for c, v := range firstOutputs[i*dim:][:dim] {
+			p.dst[p.runs[row].Start-dim+c] = v
 		}
-		end = run.Start + run.Steps*dim
 	}
 	read.Expand(p.path, p.dst, dim, kept, 0, steps)
+}
+
+// placeRuns lays the kept steps of some rows end to end, with one more place before each row whose first step is masked.
+// It appends those rows to late.
+func placeRuns(runs []loop.RowRun, late []int, kept mask.Bitmap, steps, dim int) []int {
+	end := 0
+	for row := range runs {
+		word := kept.Word(row*steps, (row+1)*steps)
+		n := bits.OnesCount64(word)
+		if steps > 64 {
+			n = kept.Count(row*steps, (row+1)*steps)
+		}
+		// This does not branch on the mask, which would often be mispredicted.
+		masked := int(^word & 1)
+		late = append(late, row)[:len(late)+masked]
+		end += masked * dim
+		runs[row], end = loop.RowRun{Start: end, Steps: n}, end+n*dim
+	}
+	return late
 }
 
 // floats views some room as the same number of F.
