@@ -91,6 +91,23 @@ func TestEMAStdDevAtAnyMeanAndScale(t *testing.T) {
 	})
 }
 
+// Beside the tiny weight of a slow debiased average, small values must not be flushed on the way.
+func TestSlowEMAStdDevOfTinyValues(t *testing.T) {
+	const scale, decay = 0x1p-1012, 1 - 1e-12
+	x := widened(randomTensor(2, 2100))
+	tiny := slices.Clone(x)
+	for i := range tiny {
+		tiny[i] *= scale
+	}
+	eachLayout(t, func(t *testing.T, dim int, start kernels.Start) {
+		want := deviations(t, f64.EMAStdDev, x, dim, kernels.Mask{}, decay, start, 0)
+		for i := range want {
+			want[i] *= scale
+		}
+		testkit.AllNear(t, deviations(t, f64.EMAStdDev, tiny, dim, kernels.Mask{}, decay, start, 0), want, 0x1p-1022, 0)
+	})
+}
+
 // With a share w of the weight on one value and the rest on another, the deviation is their distance times √(w(1−w)).
 func TestEMAStdDevOfAFlatStretchAfterAWildValue(t *testing.T) {
 	const flat, steps = 60_000.01, 4200

@@ -2,7 +2,6 @@ package loops
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
@@ -67,14 +66,16 @@ var DecayingDeviation = define[loop.Deviation]("DecayingDeviation", "writes the 
 func decayingDeviation(t *skeleton.Timeline, decay *skeleton.DecayPowers, squares sumOfSquares) {
 	x, dst, weights, gains, factors := t.Series("X"), t.Series("Dst"), t.Table("Weights"), t.Table("Gains"), t.Table("Factors")
 	previous, gap := t.Shrunk(t.LoadChannels(x, t.Kind())).Vars(), t.CompensatedIf("Slow", t.PerChannel(0), decay)
-	t.Resumable(slices.Concat(gap.State(), squares.state), func() {
+	t.Resumable(squares.state, func() {
 		t.Steps(func(now skeleton.Moment) {
 			value := t.Shrunk(now.Load(x))
 			change := value.MulAdd(t.Constant(0), value.Sub(t.Earlier(value, previous))) // NaN for an infinity
 			previous.Set(t.Latest(value))
 			now.Store(dst, t.Grown(squares.next(gap.Next(change.Mul(now.PerStep(weights))), now.PerStep(gains), now.PerStep(factors))))
 		})
-	}, previous)
+		// A slow average may have so little weight that a subnormal gap still counts.
+		t.B.If(t.B.Arg("Slow").IsZero(), func() { gap.Carry.Set(t.Flushed(gap.Carry)) })
+	}, append(gap.State(), previous)...)
 }
 
 // A sumOfSquares decays, takes in gain·gap², and gives the root of factor times itself.
