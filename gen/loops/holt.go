@@ -49,10 +49,16 @@ func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtSta
 
 // where is s, with another state in some lanes.
 func (s holtState) where(lanes []simd.Cond, other holtState) holtState {
-	if s.term != nil {
+	if len(s.term) > 0 {
 		s.term = s.term.Where(lanes, other.term)
 	}
 	return holtState{s.level.Where(lanes, other.level), s.trend.Where(lanes, other.trend), s.term}
+}
+
+// set changes the level and the trend, which are variables.
+func (s holtState) set(to holtState) {
+	s.level.Set(to.level)
+	s.trend.Set(to.trend)
 }
 
 func loadShrunk(t *skeleton.Timeline, field string) skeleton.Doubles {
@@ -65,23 +71,20 @@ func holtSteps(t *skeleton.Timeline, g gains) {
 	x, dst, stride := t.SeriesOnDemand("X"), t.Series("Dst"), b.Arg("KeepStride")
 	keep := t.Follow(b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps")).Mul(stride)), stride)
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
-		coasted := holtState{level, trend, season.term()}.coast(g)
-		become := func(s holtState) {
-			level.Set(s.level)
-			trend.Set(s.trend)
-		}
-		b.IfElse(keep.LoadInt().IsZero(), func() { b.If(b.Arg("Padded").IsZero(), func() { become(coasted) }) }, func() {
+		state := holtState{level, trend, season.term()}
+		coasted := state.coast(g)
+		b.IfElse(keep.LoadInt().IsZero(), func() { b.If(b.Arg("Padded").IsZero(), func() { state.set(coasted) }) }, func() {
 			t.Prefetch(x)
 			next := coasted.correct(t.Shrunk(now.Load(x)), g, kind)
-			b.IfElse(b.IsNil("KeepChannels").Not(), func() {
+			next = holtState{next.level.Vars(), next.trend.Vars(), next.term.Vars()}
+			b.Rarely(b.IsNil("KeepChannels").Not(), func() {
 				padded := b.Arg("Padded").Splat(simd.I64).Greater(b.I64(0))
-				next := next.where(missingChannels(t), coasted.where([]simd.Cond{padded}, holtState{level, trend, coasted.term}))
-				become(next)
-				season.learn(next.term)
-			}, func() {
-				become(next)
-				season.learn(next.term)
+				kept := next.where(missingChannels(t), coasted.where([]simd.Cond{padded}, state))
+				next.set(kept)
+				next.term.Set(kept.term)
 			})
+			state.set(next)
+			season.learn(next.term)
 		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, t.Grown(level)) }, func() { now.Store(dst, t.Grown(kind.apply(coasted.level, coasted.term))) })
 	})

@@ -84,7 +84,7 @@ func (f startedRows[F]) smoothPanel(p panel[F]) {
 	f.prepare(&args)
 	var flags []uint8
 	if p.masked {
-		buffer := flagPool.Get(tileSize/leastWidth + loop.KeepSlack)
+		buffer := flagPool.Get(tileSize/leastWidth + flagSlack)
 		defer flagPool.Put(buffer)
 		flags, args.Keep, args.KeepStride = buffer.Values, &buffer.Values[0], 1
 	}

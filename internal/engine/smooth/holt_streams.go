@@ -16,7 +16,7 @@ type forecasterStreams[F view.Float] struct{ forecaster[F] }
 const seasonalLanes = 256
 
 func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
-	flags, season := flagPool.Get(2*streamLanes+loop.KeepSlack), scratch.Float64.Get(seasonalLanes)
+	flags, season := flagPool.Get(2*streamLanes+flagSlack), scratch.Float64.Get(seasonalLanes)
 	defer flagPool.Put(flags)
 	defer scratch.Float64.Put(season)
 	var args loop.Holt

@@ -112,15 +112,22 @@ func (p *panel[F]) kept(words []uint64, lo, hi int) mask.Bitmap {
 // flagPool lends room for spell.
 var flagPool scratch.Pool[uint8]
 
-// spell writes a flag for each of steps lo to hi, which is zero if the step is masked. flags has loop.KeepSlack bytes to spare.
+// flagSlack is the room that flags need after their last one: spell writes whole words of the bitmap, and a loop reads on.
+const flagSlack = 64 + loop.KeepSlack
+
+// spell writes a flag for each of steps lo to hi, which is zero if the step is masked.
 func (p *panel[F]) spell(flags []uint8, lo, hi int) {
-	const eachByte, ownBits = 0x0101010101010101, 0x8040201008040201
-	var words [18]uint64
-	for ; lo < hi; lo += 1024 {
-		n := min(1024, hi-lo)
-		p.kept(words[:], lo, lo+n)
-		for i := 0; i < n; i, flags = i+8, flags[8:] {
-			binary.LittleEndian.PutUint64(flags, uint64(uint8(words[i/64]>>(i%64)))*eachByte&ownBits)
+	const atOnce = 1024
+	var words [atOnce/64 + 2]uint64
+	for ; lo < hi; lo += atOnce {
+		n := min(atOnce, hi-lo)
+		for _, word := range p.kept(words[:], lo, lo+n).Words[:(n+63)/64] {
+			group := (*[64]uint8)(flags)
+			for i := 0; i < len(group); i, word = i+8, word>>8 {
+				const eachByte, ownBits = 0x0101010101010101, 0x8040201008040201
+				binary.LittleEndian.PutUint64(group[i:], word&0xff*eachByte&ownBits)
+			}
+			flags = flags[len(group):]
 		}
 	}
 }

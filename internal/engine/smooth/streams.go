@@ -20,11 +20,11 @@ const streamLanes = 1024
 // eachStreamTile calls step with args pointing at some rows of a panel of streams, whose flags it also passes.
 func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64, step func(row int, flags []uint8)) {
 	rows := min(streamLanes/p.dim, p.rows)
-	flags := flagPool.Get(rows + rows*p.dim + loop.KeepSlack)
+	flags := flagPool.Get(rows + rows*p.dim + flagSlack)
 	defer flagPool.Put(flags)
 	var weights []float64 // for each element
 	if p.dim > 1 {
-		buffer := scratch.Float64.Get(rows*p.dim + loop.KeepSlack)
+		buffer := scratch.Float64.Get(rows*p.dim + channelSlack)
 		defer scratch.Float64.Put(buffer)
 		weights = buffer.Values
 	}
@@ -45,11 +45,14 @@ func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64,
 	}
 }
 
-// forEachChannel repeats each value dim times. It writes eight at a time, for which dst has loop.KeepSlack entries to spare.
+// channelSlack is how many entries forEachChannel writes at a time, and so how many its dst must have to spare.
+const channelSlack = 8
+
+// forEachChannel repeats each value dim times.
 func forEachChannel[E any](dst, values []E, dim int) {
 	for i, v := range values {
-		for c := range (dim + 7) / 8 {
-			eight := dst[i*dim+8*c:][:8]
+		for c := range (dim + channelSlack - 1) / channelSlack {
+			eight := dst[i*dim+c*channelSlack:][:channelSlack]
 			eight[0], eight[1], eight[2], eight[3], eight[4], eight[5], eight[6], eight[7] = v, v, v, v, v, v, v, v
 		}
 	}
@@ -75,7 +78,7 @@ func (e exponentialStreams[F]) smoothPanel(p panel[F]) {
 type timedStreams[F view.Float] struct{ timed[F] }
 
 func (e timedStreams[F]) smoothPanel(p panel[F]) {
-	const room = streamLanes + loop.KeepSlack
+	const room = streamLanes + channelSlack
 	now, shares := timePool.Get(room), scratch.Float64.Get(4*room)
 	defer timePool.Put(now)
 	defer scratch.Float64.Put(shares)
