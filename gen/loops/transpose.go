@@ -43,7 +43,7 @@ type square struct {
 	positions int // at most
 }
 
-// sliver is the width of a last square that is spared the work on its other positions.
+// A last square of no more than sliver positions is written apart, which spares it the work on the others.
 const sliver = 4
 
 func eachSquare(b *simd.Builder, body func(square)) {
@@ -62,7 +62,7 @@ func eachSquare(b *simd.Builder, body func(square)) {
 					}
 				}
 			}})
-			if full { // short rows are contiguous, so this covers the next band
+			if full { // short rows are contiguous, so this prefetches the rows after the next square's
 				for i := 0; i < lanes*positions; i += simd.WideLanes {
 					ahead.At(i).Prefetch()
 				}

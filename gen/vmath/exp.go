@@ -24,26 +24,15 @@ type Exponential struct {
 
 // Of is Factor·2^(x·scale), as in Exp2.
 func (e Exponential) Of(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
-	power, mantissa := e.factors(x, scale, e.Constant(rounder32), small)
-	return mantissa.Mul(power)
-}
-
-// Exp2Factors is Exp2 before its last multiplication.
-func Exp2Factors(x, scale simd.Vec, small ...[2]simd.Vec) (power, mantissa simd.Vec) {
-	return Exponential{1, x.Const}.factors(x, scale, x.Const(rounder32), small)
+	return e.From(e.Constant(rounder32), x, scale, small...)
 }
 
 // Anchor readies a whole number n, of at most 2²¹ in size, for Exponential.From.
 func Anchor(n simd.Vec) simd.Vec { return n.Const(rounder32).Sub(n) }
 
 // From is Factor·2^(x·scale − n), in no more operations than Of.
-func (e Exponential) From(anchor, x, scale simd.Vec) simd.Vec {
-	power, mantissa := e.factors(x, scale, anchor, nil)
-	return mantissa.Mul(power)
-}
-
-func (e Exponential) factors(x, scale, rounder simd.Vec, small [][2]simd.Vec) (power, mantissa simd.Vec) {
-	power, fraction := splitExponent(x, scale, rounder)
+func (e Exponential) From(anchor, x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	power, fraction := splitExponent(x, scale, anchor)
 	for _, factors := range small {
 		fraction = factors[0].MulAdd(factors[1], fraction)
 	}
@@ -51,7 +40,7 @@ func (e Exponential) factors(x, scale, rounder simd.Vec, small [][2]simd.Vec) (p
 	for _, c := range []float64{1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407} {
 		coefficients = append(coefficients, e.Constant(e.Factor*c))
 	}
-	return power, Horner(fraction, coefficients)
+	return Horner(fraction, coefficients).Mul(power)
 }
 
 // Exp2Of64 is 2ˣ in float64. It is 0 below the normal range, and stays finite above it.
