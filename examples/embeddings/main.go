@@ -1,5 +1,5 @@
-// Embeddings turns a transformer's output into unit sentence vectors by the mean, by attention, and by concatenated
-// power means. In views.go it does the same for a packed batch, the chunks of a document and a float16 table.
+// Embeddings turns a transformer's output into unit sentence vectors by the mean, by attention, by concatenated power means and,
+// in probe.go, by a head with a learned probe. views.go has a packed batch, the chunks of a document, a float16 table, short vectors and int8.
 //
 // Each function can be pasted beside an ONNX Runtime call. Here model.go stands in for the model and its tokenizer.
 package main
@@ -52,18 +52,22 @@ func main() {
 
 	mean := byMean(tokens)
 	attended := byAttention(tokens, kernels.NewAttention(attentionLayer()))
+	probed := foldProbe(probeLayers()).pool(tokens)
 	powers := byPowerMeans(tokens, 1, 3, math.Inf(-1), math.Inf(1))
 
 	ids, offsets, table := tokenize(sentences)
 	unpadded := runPacked(sentences)
 	packed := fromPacked(unpadded, modelDim, offsets)
 	static := fromTable(table, modelDim, ids, offsets)
-	short := truncated(static, modelDim, 64)
+	short := truncated(tokens, 64)
+	stored := kernels.Widen(nil, quantised(mean, modelDim))
 
-	fmt.Printf("Similarity to %q\n mean  attention  powers  packed  table  first 64\n", sentences[0])
+	fmt.Printf("Similarity to %q\n    mean  attend   probe  powers  packed   table   short    int8\n", sentences[0])
 	for i, sentence := range sentences {
-		fmt.Printf("%5.2f  %9.2f  %6.2f  %6.2f  %5.2f  %8.2f  %s\n", similarity(mean, i), similarity(attended, i), similarity(powers, i),
-			similarity(packed, i), similarity(static, i), similarity(short, i), sentence)
+		for _, vectors := range [][]float32{mean, attended, probed, powers, packed, static, short, stored} {
+			fmt.Printf("%8.2f", similarity(vectors, i))
+		}
+		fmt.Println(" ", sentence)
 	}
 
 	// The sentences as one document, in chunks that overlap.
@@ -82,10 +86,9 @@ func similarity(vectors []float32, i int) float32 {
 	return dot(vectors[:width], vectors[i*width:][:width])
 }
 
-// dot is the cosine of two unit vectors.
-func dot(x, y []float32) (cosine float32) {
+func dot(x, y []float32) (sum float32) {
 	for c := range x {
-		cosine += x[c] * y[c]
+		sum += x[c] * y[c]
 	}
-	return cosine
+	return sum
 }

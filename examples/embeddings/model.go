@@ -59,6 +59,14 @@ func attentionLayer() (w, bias, v []float32) {
 	return normal("w", width*modelDim, 0.05), normal("bias", width, 0.1), normal("v", width, 0.1)
 }
 
+// probeLayers stands in for the trained weights of a MultiheadAttention and its probe.
+func probeLayers() (probe []float32, heads int, query, key, value, out linear) {
+	layer := func(name string) linear {
+		return linear{normal(name, modelDim*modelDim, 0.05), normal(name+".bias", modelDim, 0.01)}
+	}
+	return normal("probe", modelDim, 1), 12, layer("query"), layer("key"), layer("value"), layer("out")
+}
+
 func normal(seed string, n int, spread float64) []float32 {
 	random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(seed))), 0))
 	values := make([]float32, n)

@@ -21,10 +21,13 @@ func fromTable(table []uint16, dim int, ids, offsets []int32) []float32 {
 	return kernels.Normalize(vectors, vectors, bags.Dim)
 }
 
-// truncated shortens the vectors of a Matryoshka model to their first channels, and makes them unit vectors again.
-func truncated(vectors []float32, dim, shorter int) (short []float32) {
-	for start := 0; start < len(vectors); start += dim {
-		short = append(short, vectors[start:start+shorter]...)
-	}
-	return kernels.Normalize(short, short, shorter)
+// truncated gives the short vectors of a Matryoshka model, and reads only the channels that they need.
+func truncated(tokens kernels.Batch, shorter int) []float32 {
+	return byMean(tokens.Channels(0, shorter))
+}
+
+// quantised stores vectors in a quarter of the space, with a scale for each.
+func quantised(vectors []float32, dim int) kernels.Values {
+	scales := make([]float32, len(vectors)/dim)
+	return kernels.Int8(kernels.ToInt8(nil, scales, vectors), scales)
 }
