@@ -122,6 +122,8 @@ func hardSeries(event int, huge, tiny float64) map[string]func(step int, x, w *f
 		"all huge":      func(step int, x, _ *float64) { *x = huge * (1 - float64(step%7/6)*0x1p-53) },
 		"huge swings":   func(_ int, x, w *float64) { *x, *w = huge*math.Sin(1e3**x), huge/2**w },
 		"all tiny":      func(_ int, x, w *float64) { *x, *w = tiny**x, tiny**w },
+		"large":         func(_ int, x, w *float64) { *x, *w = *x*math.Pow(huge, 0.66), *w*math.Pow(huge, 0.24) },
+		"small":         func(_ int, x, w *float64) { *x, *w = *x*math.Pow(tiny, 0.7), *w*math.Pow(tiny, 0.24) },
 		"flat after wild": func(step int, x, _ *float64) {
 			if *x = 1e20 * math.Sin(1e3**x); step > event {
 				*x = 0.1

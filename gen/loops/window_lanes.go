@@ -1,12 +1,9 @@
 package loops
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/moving"
 )
 
 // The loops that bring float32 or float64 series into the float64 lanes of the moving windows, and take the outputs back.
@@ -70,14 +67,15 @@ var (
 // and are not large. One is taken from the bits, so that 0 wraps round and is not small.
 func watching(b *simd.Builder, body func(f skeleton.Float, watch func([]simd.Vec))) {
 	const exponentUnit, lowerWord = 1 << 53, 1<<32 - 1
-	key := func(x float64) int64 { return int64(math.Float64bits(x) << 1) }
+	key := func(x simd.Vec) simd.Vec { return x.As(simd.I64).Add(x.As(simd.I64)) }
 	watched := func(small bool) {
-		most, least := b.I64(key(2*moving.Largest)-exponentUnit/2|lowerWord).As(simd.U32), b.I64(key(moving.Smallest)).As(simd.U32)
+		most := key(b.Field("Most").Splat()).Add(b.I64(exponentUnit/2 | lowerWord)).As(simd.U32)
+		least := key(b.Field("Least").Splat()).As(simd.U32)
 		highest, lowest := most.Var(), least.Var()
 		body(skeleton.Float{Is64: true}, func(xs []simd.Vec) {
 			var highs, lows simd.Wide
 			for _, x := range xs {
-				bits := x.As(simd.I64).Add(x.As(simd.I64))
+				bits := key(x)
 				highs, lows = append(highs, bits.Add(b.I64(exponentUnit)).As(simd.U32)), append(lows, bits.Sub(b.I64(1)).As(simd.U32))
 			}
 			if highest.Set(highest.Max(highs.ReduceParts(simd.Vec.Max))); small {
@@ -86,9 +84,9 @@ func watching(b *simd.Builder, body func(f skeleton.Float, watch func([]simd.Vec
 		})
 		b.If(highest.NotEq(most).Or(lowest.NotEq(least)).Any(), func() { b.Field("Found").StoreInt(b.Int(1)) })
 	}
-	b.IfElse(b.Arg("WatchLarge").IsZero(),
+	b.IfElse(b.Arg("Most").IsZero(),
 		func() { skeleton.EitherFloat(b, func(f skeleton.Float) { body(f, func([]simd.Vec) {}) }) },
-		func() { b.EitherWay("WatchSmall", watched) })
+		func() { b.EitherWay("Least", watched) })
 }
 
 // eachStretchSquare visits squares of a register's worth of stretches and elements. The last ones overlap those before.

@@ -45,8 +45,9 @@ type Transfer struct {
 	Ahead   int  // elements from those of the series to some that are worth fetching, or 0
 	Float64 bool // the type of the series
 
-	// On the way in, float64 values can be watched for finite magnitudes outside the range of package moving. Found is set if one is, or nearly.
-	WatchLarge, WatchSmall, Found bool // WatchSmall needs WatchLarge
+	// Unless Most is 0, float64 values are watched on the way in. Found is set if a finite magnitude is Most or more, or is Least or less but not 0.
+	Least, Most float64 // powers of two; Least may be 0
+	Found       bool
 }
 
 // Stretches is the argument of the loops that lay stretches of memory side by side, and back.

@@ -7,39 +7,44 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Squares, products and sums of values within these magnitudes neither overflow nor underflow. Every float32 lies within.
-const Smallest, Largest = 0x1p-400, 0x1p400
+// A Range is the magnitudes, besides 0, at which the plain partials of a statistic neither overflow nor underflow.
+// Its ends are powers of two, and every float32 lies within.
+type Range struct{ Least, Most float64 }
 
-// Range is the magnitudes of values and weights, besides 0, at which the plain partials of s can be trusted.
-func (s Statistic) Range() (least, most float64) {
+// Ranges are those of the values and of the weights.
+func (s Statistic) Ranges() (values, weights Range) {
 	switch s.Kind {
-	case Max, Min:
-		return 0, math.Inf(1)
 	case Mean, RisingMean:
-		return 0, Largest
+		values = Range{0, 0x1p890}
+	case WeightedMean:
+		values, weights = Range{0x1p-700, 0x1p700}, Range{0x1p-250, 0x1p250}
+	case Deviation:
+		values = Range{0x1p-400, 0x1p400}
+	default:
+		values = Range{0, math.Inf(1)}
 	}
-	return Smallest, Largest
+	return values, weights
 }
 
 // A Series is the kept steps of one channel. Weights is nil except for WeightedMean.
 type Series[F view.Float] struct{ X, Weights []F }
 
-// Rare calls write with each output whose window has a finite value or weight outside the Range, and with no other.
+// Rare calls write with each output whose window has a finite value or weight outside its Range, and with no other.
 func (of Series[F]) Rare(s Statistic, write func(step int, y float64)) {
-	least, most := s.Range()
-	first := firstOutside(of.X, least, most)
+	values, weights := s.Ranges()
+	first := firstOutside(of.X, values)
 	if of.Weights != nil {
-		first = firstOutside(of.Weights[:first], least, most)
+		first = firstOutside(of.Weights[:first], weights)
 	}
 	if first == len(of.X) {
 		return
 	}
 	spoils := func(step int) bool {
-		x := firstOutside(of.X[step:][:1], least, most) == 0
+		x := firstOutside(of.X[step:][:1], values) == 0
 		if of.Weights == nil {
 			return x
 		}
-		return of.Weights[step] != 0 && (x || firstOutside(of.Weights[step:][:1], least, most) == 0)
+		return of.Weights[step] != 0 && (x || firstOutside(of.Weights[step:][:1], weights) == 0)
 	}
 	y := scratch.Float64.Get(len(of.X))
 	defer scratch.Float64.Put(y)
@@ -54,10 +59,10 @@ func (of Series[F]) Rare(s Statistic, write func(step int, y float64)) {
 	}
 }
 
-// firstOutside finds the first finite value that is above most in magnitude, or below least and not 0. It is len(x) if there is none.
-func firstOutside[F view.Float](x []F, least, most float64) int {
+// firstOutside finds the first finite value outside a range. It is len(x) if there is none.
+func firstOutside[F view.Float](x []F, r Range) int {
 	// Without their signs, floats are in the order of their bits. So one comparison passes those in between.
-	lowest, highest := math.Float64bits(least)<<1, math.Float64bits(most)<<1
+	lowest, highest := math.Float64bits(r.Least)<<1, math.Float64bits(r.Most)<<1
 	for i, v := range x {
 		if bits := math.Float64bits(float64(v)) << 1; bits-lowest > highest-lowest && bits != 0 && v-v == 0 {
 			return i

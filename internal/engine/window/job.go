@@ -41,8 +41,9 @@ type job[F view.Float] struct {
 	partials []float64 // of each block of each channel, if windows have middles
 	fields   int       // in each partial
 
-	watch loop.Transfer // how the values are watched for those that make outputs rare, and whether one was found
-	rare  *scratch.Buffer[rareOutput]
+	valueRange, weightRange moving.Range // for which the steps are watched as they are gathered
+	outOfRange              bool         // one has just been met
+	rare                    *scratch.Buffer[rareOutput]
 }
 
 func (j *job[F]) slide() {
@@ -126,7 +127,7 @@ func (j *job[F]) slideTile() {
 		j.gather(1, 1-j.Window, j.lead)
 	}
 	j.gather(1+j.lead, 0, j.tile.steps)
-	if j.watch.Found {
+	if j.outOfRange {
 		j.workOutRare()
 	}
 	if j.partials != nil {

@@ -17,16 +17,17 @@ type rareOutput struct {
 
 var rarePool scratch.Pool[rareOutput]
 
+// startWatch leaves the ranges at zero if no value of the type can lie outside.
 func (j *job[F]) startWatch() {
-	least, most := j.Range()
-	j.watch.Float64 = isFloat64[F]()
-	j.watch.WatchLarge, j.watch.WatchSmall = isFloat64[F]() && most < math.MaxFloat64, least > 0
+	if values, weights := j.Ranges(); isFloat64[F]() && !math.IsInf(values.Most, 1) {
+		j.valueRange, j.weightRange = values, weights
+	}
 }
 
 // workOutRare takes the steps of a tile and of those that are still to come. The outputs of the others are not rare, and may have replaced their values.
 func (j *job[F]) workOutRare() {
 	t := &j.tile
-	j.watch.WatchLarge, j.watch.Found = false, false
+	j.valueRange, j.weightRange, j.outOfRange = moving.Range{}, moving.Range{}, false
 	j.rare = rarePool.Get((j.end - j.first) * j.Steps * j.Channels)
 	j.rare.Values = j.rare.Values[:0]
 	room := scratch.Float64.Get(j.Steps)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/moving"
 )
 
 // gather copies so many steps of each lane, from its step first on, to the scratch from step to on.
@@ -12,23 +13,24 @@ import (
 func (j *job[F]) gather(to, first, steps int) {
 	t := &j.tile
 	if j.Weights != nil {
-		j.gatherStretches(j.weights[to*loop.WindowLanes:], j.Weights, 1, first, steps)
+		j.gatherStretches(j.weights[to*loop.WindowLanes:], j.Weights, j.weightRange, 1, first, steps)
 	}
 	width := t.groups * loop.WindowLanes
 	if j.inStretches() {
-		j.gatherStretches(j.values[to*width:], j.X, j.Dim, first, steps)
+		j.gatherStretches(j.values[to*width:], j.X, j.valueRange, j.Dim, first, steps)
 		return
 	}
 	l := &t.lanes[0]
 	outside := max(0, -(l.position + first))
 	var args loop.Strip
 	j.strip(&args, j.values[(to+outside)*width:], j.X[l.start+(first+outside)*j.Dim:], steps-outside)
+	args.Least, args.Most = j.valueRange.Least, j.valueRange.Most
 	wavg.On(j.Path).StripToLanes(&args)
-	j.watch.Found = args.Found
+	j.outOfRange = j.outOfRange || args.Found
 }
 
 // gatherStretches is gather for x of dim elements to a step: the values or the weights.
-func (j *job[F]) gatherStretches(lanes []float64, x []F, dim, first, steps int) {
+func (j *job[F]) gatherStretches(lanes []float64, x []F, watched moving.Range, dim, first, steps int) {
 	t := &j.tile
 	var args loop.Stretches
 	j.stretches(&args, lanes, dim, steps)
@@ -51,8 +53,9 @@ func (j *job[F]) gatherStretches(lanes []float64, x []F, dim, first, steps int) 
 			copy(edge[from-lo:], x[from:end])
 		}
 	}
+	args.Least, args.Most = watched.Least, watched.Most
 	wavg.On(j.Path).StretchesToLanes(&args)
-	j.watch.Found = args.Found
+	j.outOfRange = j.outOfRange || args.Found
 }
 
 // scatter copies the outputs of a tile to Dst.
@@ -83,7 +86,7 @@ func (j *job[F]) scatter() {
 
 // stretches sets the arguments that move so many steps of each lane. Ahead leads to the next tile.
 func (j *job[F]) stretches(args *loop.Stretches, lanes []float64, dim, steps int) {
-	args.Transfer, args.N = j.watch, max(steps*dim, loop.WindowLanes)
+	args.Float64, args.N = isFloat64[F](), max(steps*dim, loop.WindowLanes)
 	args.Lanes = &lanes[0]
 	switch {
 	case !j.isLarge():
@@ -97,7 +100,7 @@ func (j *job[F]) stretches(args *loop.Stretches, lanes []float64, dim, steps int
 // strip sets the arguments that move so many steps of a tile's channels. Ahead leads to the next tile.
 func (j *job[F]) strip(args *loop.Strip, lanes []float64, series []F, steps int) {
 	t := &j.tile
-	args.Transfer, args.Steps, args.Channels, args.Dim = j.watch, steps, t.channels, j.Dim
+	args.Float64, args.Steps, args.Channels, args.Dim = isFloat64[F](), steps, t.channels, j.Dim
 	args.Lanes, args.Series = &lanes[0], unsafe.Pointer(&series[t.channel])
 	switch {
 	case !j.isLarge():
