@@ -12,9 +12,19 @@ import (
 
 // EMAStdDev is kernels.EMAStdDev. The deviation comes first, since dst may be the data.
 func EMAStdDev[F view.Float](path isa.Path, dst, stdDev []F, b *view.Batch[F], decay float64, start int, correction float64) []F {
+	var widened view.Batch[F]
+	if _, inPlace := valuesInPlace(b); !inPlace { // read them once for both passes
+		widened = b.WithChannel(run(nothing[F]{}, &job[F]{path: path, dst: dst, wholePanels: true}, b))
+		widened.Dim, b = b.Dim, &widened
+	}
 	run(deviation[F]{decay, correction, start == debiased}, &job[F]{path: path, dst: stdDev, cost: 4 * laneCost}, b)
 	return EMA(path, dst, b, decay, start, nil, nil)
 }
+
+// nothing leaves in dst the values that run has copied there.
+type nothing[F view.Float] struct{}
+
+func (nothing[F]) smoothPanel(panel[F]) {}
 
 // deviation is the exponential moving standard deviation.
 type deviation[F view.Float] struct {

@@ -62,8 +62,8 @@ const widenedAtOnce = 32 << 10
 
 // eachPanel applies a kernel to the items of a task. Values that do not lie like the outputs are first copied to dst, and smoothed there.
 func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task parallel.Task) {
-	x, stride, inPlace := read.InPlace[F](b)
-	if inPlace = inPlace && stride == b.Dim; !inPlace {
+	x, inPlace := valuesInPlace(b)
+	if !inPlace {
 		x = j.dst
 	}
 	var p panel[F]
@@ -103,6 +103,12 @@ func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task
 			eachStrip(k, &p)
 		}
 	}
+}
+
+// valuesInPlace gives the values of a batch if they lie like its outputs.
+func valuesInPlace[F view.Float](b *view.Batch[F]) (x []F, ok bool) {
+	x, stride, ok := read.InPlace[F](b)
+	return x, ok && stride == b.Dim
 }
 
 // adjoining counts the items, from first on and at most n, that have one length and follow each other without a gap.
