@@ -46,6 +46,7 @@ func (c channelFold) height() int {
 }
 
 // isUnrolled reports whether each position of a wide strip has loads of its own, which lets the CPU see its stream and fetch ahead.
+// That is for the folds whose terms are cheap. Their float32 sums then round only 8 times, and a fold with Pair may count on that.
 func (c channelFold) isUnrolled() bool { return c.Light || c.in64() || c.Pair != nil }
 
 func (c channelFold) startPlanes() {

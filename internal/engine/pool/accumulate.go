@@ -38,17 +38,18 @@ func (t *tile) mergeMoments() {
 		if weights.Total == 0 {
 			continue
 		}
-		if t.hasRare(i) {
+		if t.args.Rare && t.hasRare(i) {
 			f64.Moments(t.path, added, &t.b, t.weights(), item, t.channel)
 		}
 		first, inverse := i*t.channels, 1/weights.Total
-		for c, result := range t.outputsOf(&t.result, i) {
-			switch mean := float64(t.sum[first+c] * inverse); {
-			case isRare(result):
-			case t.args.Count[first] == 1: // the mean is a value, and has no spread
+		sums, squares, single := t.sum[first:][:len(added)], t.squares[first:][:len(added)], t.args.Count[first] == 1
+		for c, result := range t.result[first:][:len(added)] {
+			switch mean := float64(sums[c] * inverse); {
+			case isRare(result): // package f64 has set it
+			case single:
 				added[c] = running.Moment{Mean: float64(result)}
 			default:
-				added[c] = running.Moment{Mean: mean, Variance: float64(t.squares[first+c]*inverse) - float64(mean*mean)}
+				added[c] = running.Moment{Mean: mean, Variance: float64(squares[c]*inverse) - float64(mean*mean)}
 			}
 		}
 		running.MergeMoments(s.Of(item)[t.channel:], added, running.SharesOf(s.Items[item].Total, weights.Total))
@@ -106,7 +107,7 @@ func (t *tile) mergePowers() {
 		if weight == 0 {
 			continue
 		}
-		if t.hasRare(i) {
+		if t.args.Rare && t.hasRare(i) {
 			f64.Powers(t.path, added, &t.b, t.weights(), t.P, item, t.channel)
 		}
 		shares, own := running.SharesOf(s.Items[item], weight), s.Of(item)[t.channel:]

@@ -58,7 +58,7 @@ func (t *tile) outputsOf(p *loop.Plane[float32], i int) []float32 {
 
 // hasRare reports whether a result of the tile's i-th item is rare.
 func (t *tile) hasRare(i int) bool {
-	return t.args.Rare && slices.ContainsFunc(t.outputsOf(&t.result, i), isRare)
+	return slices.ContainsFunc(t.outputsOf(&t.result, i), isRare)
 }
 
 func isRare(result float32) bool { return result != result }

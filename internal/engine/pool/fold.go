@@ -35,6 +35,7 @@ func (t *tile) fold(f call) {
 	}
 }
 
+// partLen is a whole number of blocks.
 func (t *tile) partLen() int {
 	if t.isRanked() && t.holes { // a rank depends on all the holes before it
 		return t.end - t.first

@@ -3,7 +3,8 @@
 // Every call takes one route:
 //
 //  1. Share: threads take ranges of items and strips of channels, and cut those into tiles (job.go).
-//  2. Make runs: each item of a tile is trimmed to its run (tile.go), and read as blocks of float32 in which a hole has the weight 0 (read.go).
+//  2. Make runs: each item of a tile (tile.go) is trimmed to its run (runs.go). It is read as blocks of float32, in which a hole
+//     has the weight 0 (read.go). Short rows of one channel are laid side by side (transpose.go).
 //  3. Fold: a generated loop gathers the blocks into planes, which have an entry for each output (fold.go, weights.go).
 //  4. Finish: another loop turns the planes into results. It makes NaN of those that it cannot vouch for, which are rare.
 //  5. Fall back: package f64 works the rare results out again, and the tile delivers them all (deliver.go).

@@ -11,10 +11,11 @@ import (
 
 // A reader is the memory for whatever a fold cannot read where it lies.
 type reader struct {
-	words          buffer[uint64]
-	widened, gates buffer[float32]
-	transposed     struct{ x, second, weights buffer[float32] }
-	ranked         int // how many positions of a long item have been given ranks
+	words      buffer[uint64]
+	widened    buffer[float32]
+	holed      buffer[float32] // the weights of a block that has holes
+	transposed struct{ x, second, weights buffer[float32] }
+	ranked     int // how many positions of a long item have been given ranks
 }
 
 // A buffer grows to the size of a block, and no further.
@@ -64,41 +65,41 @@ func (t *tile) readBlock(lo, hi int) {
 		k.Out = &t.out[lo*dim+t.channel]
 	}
 	if t.holes {
-		k.Weights = &t.gatedWeights(lo, hi)[0]
+		k.Weights = &t.weightsWithHoles(lo, hi)[0]
 	} else if weights := t.weights(); weights != nil {
 		k.Weights = &weights[lo]
 	}
 }
 
-// gatedWeights gives those of positions lo to hi, with 0 for each hole.
-func (t *tile) gatedWeights(lo, hi int) []float32 {
-	kept, gates := read.Kept(t.path, t.words.room(mask.WordsFor(hi-lo)), &t.b, lo, hi), t.gates.room(hi-lo)
+// weightsWithHoles gives those of positions lo to hi, with 0 for each hole.
+func (t *tile) weightsWithHoles(lo, hi int) []float32 {
+	kept, holed := read.Kept(t.path, t.words.room(mask.WordsFor(hi-lo)), &t.b, lo, hi), t.holed.room(hi-lo)
 	if weights := t.weights(); weights != nil {
-		read.Fill(t.path, gates, weights[lo:hi], kept, lo, 0)
-		return gates
+		read.Fill(t.path, holed, weights[lo:hi], kept, lo, 0)
+		return holed
 	}
-	gates[0] = 1
-	for n := 1; n < len(gates); n *= 2 {
-		copy(gates[n:], gates[:n])
+	holed[0] = 1 // copying fills the rest quicker than a loop would
+	for n := 1; n < len(holed); n *= 2 {
+		copy(holed[n:], holed[:n])
 	}
-	read.Fill(t.path, gates, gates, kept, lo, 0)
+	read.Fill(t.path, holed, holed, kept, lo, 0)
 	if t.isRanked() && t.layout == loop.AlongRow {
-		t.rankRows(gates, kept)
+		t.rankRows(holed, kept)
 	}
-	return gates
+	return holed
 }
 
 // rankRows turns the ones of each run that has holes into ranks, in a block whose kept positions are given.
-func (t *tile) rankRows(gates []float32, kept mask.Bitmap) {
+func (t *tile) rankRows(holed []float32, kept mask.Bitmap) {
 	for _, run := range t.runs {
 		if !run.HasHoles() {
 			continue
 		}
-		lo, hi := max(run.Lo, kept.First), min(run.Hi, kept.First+len(gates))
+		lo, hi := max(run.Lo, kept.First), min(run.Hi, kept.First+len(holed))
 		if lo == run.Lo {
 			t.ranked = 0
 		}
-		wavg.On(t.path).Ranks(&loop.Ranks{Weights: &gates[lo-kept.First], Len: hi - lo, Before: float32(t.ranked)})
+		wavg.On(t.path).Ranks(&loop.Ranks{Weights: &holed[lo-kept.First], Len: hi - lo, Before: float32(t.ranked)})
 		t.ranked += kept.Count(lo, hi)
 	}
 }
