@@ -53,3 +53,15 @@ func Example_storedSmoother() {
 	fmt.Println(resumed.Smooth(nil, generic.Vector([]float64{19})))
 	// Output: [18.75]
 }
+
+func Example_gonum() {
+	// For a *mat.Dense d, or a Slice of one: m := d.RawMatrix().
+	m := struct {
+		Rows, Cols, Stride int
+		Data               []float64
+	}{3, 2, 3, []float64{1, 10, 0, 2, 20, 0, 6, 30}}
+	columns := f64.Batch{Data: m.Data, Count: 1, Len: m.Rows, Dim: m.Stride}.Channels(0, m.Cols)
+	variances := make([]float64, m.Cols)
+	fmt.Println(f64.MeanVariance(nil, variances, columns, nil, 1), variances)
+	// Output: [3 20] [7 100]
+}
