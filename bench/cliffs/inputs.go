@@ -44,7 +44,7 @@ func isFlood(c workload.Case) bool {
 func inputs(k *workload.Kernel, precision string, sizes []int) (all []workload.Case) {
 	seen := map[workload.Case]bool{}
 	add := func(c workload.Case) {
-		if !seen[c] && c.Check() == nil {
+		if !seen[c] && c.IsOneCall() && c.Check() == nil {
 			all, seen[c] = append(all, c), true
 		}
 	}

@@ -31,17 +31,20 @@ func (t *trial) measure() {
 // time runs the two in turn and keeps the least time of each, since noise only adds.
 // It stops after so many rounds, after so long, or once the speed-up is ample.
 func (t *trial) time(rounds int, budget time.Duration, ample float64) bool {
-	const valuesInTurn = 1 << 14 // enough for the clock
+	const leastTurn = 2 * time.Microsecond // enough for the clock
 	job := workload.NewUncheckedJob(t.Case)
 	ours, plain := job.OnPath(t.path, t.threads), job.Plain()
 	if plain == nil {
 		return false
 	}
-	calls := max(1, valuesInTurn/t.Elements())
+	calls := 1
+	for ours.Timer(calls) < leastTurn {
+		calls *= 4
+	}
 	ourLeast, plainLeast := time.Hour, time.Hour
 	for start := time.Now(); rounds > 0; rounds-- {
 		ourLeast, plainLeast = min(ourLeast, ours.Timer(calls)), min(plainLeast, plain.Timer(calls))
-		t.nanoseconds, t.speedUp = float64(ourLeast)/float64(calls), float64(plainLeast)/float64(max(1, ourLeast))
+		t.nanoseconds, t.speedUp = float64(ourLeast)/float64(calls), float64(plainLeast)/float64(ourLeast)
 		if t.speedUp > ample || time.Since(start) > budget {
 			break
 		}

@@ -52,6 +52,7 @@ const (
 	narrowing                       // writes a smaller type than it reads
 	quantising                      // writes int8, in blocks
 	takesSlices                     // and not a Batch
+	takesOneItem                    // so a case with more is that many calls
 	takesValues                     // takes Values, in any stored type
 	powered                         // takes an exponent
 	tempered                        // takes a temperature
@@ -71,6 +72,9 @@ func (k *Kernel) is(t trait) bool { return k.traits&t != 0 }
 
 // Searches reports whether the kernel is an optimiser, whose result depends on where it stops.
 func (k *Kernel) Searches() bool { return k.is(searching) }
+
+// IsOneCall reports whether the kernel takes the whole case in one call.
+func (c Case) IsOneCall() bool { return c.Count == 1 || !c.Kernel.is(takesOneItem) }
 
 func (c Case) outputs() int {
 	switch k := c.Kernel; {

@@ -57,11 +57,11 @@ func poolingKernels[F Float]() []*Kernel {
 		newKernel("InverseVarianceMean", pooled|withVariances, Traffic{Read: 2}, plainInverseVarianceMean[F],
 			func(d *Data[F]) func() { return func() { byVariances(d.Out, nil, d.Batch, d.Variances) } }, tokens, longRows),
 
-		newKernel("MeanOf", pooled|takesSlices, Traffic{Read: 1}, PerItem(plainMean[F]), func(d *Data[F]) func() {
+		newKernel("MeanOf", pooled|takesSlices|takesOneItem, Traffic{Read: 1}, PerItem(plainMean[F]), func(d *Data[F]) func() {
 			vectors := Split(d.X, d.Dim)
 			return EachItem(d, func(it *Item[F]) { meanOf(it.Out, vectors[it.Index*it.Len:][:it.Len], nil) })
 		}, part, Sequences(1, 5, 32768)),
-		newKernel("GatherMean", pooled|takesSlices|withTable, Traffic{Read: 1}, plainGatherMean[F], func(d *Data[F]) func() {
+		newKernel("GatherMean", pooled|takesSlices|takesOneItem|withTable, Traffic{Read: 1}, plainGatherMean[F], func(d *Data[F]) func() {
 			return EachItem(d, func(it *Item[F]) { gatherMean(it.Out, d.Table, d.Dim, d.IDs[it.Index*it.Len:][:it.Len], nil) })
 		}, Sequences(1, 128, 64)),
 	}
