@@ -97,6 +97,7 @@ func singleOnly(p peers[float32]) rivals[float32] {
 		"Normalize":           on(both, normalize, rival[float32]{"simd Normalize", normalizeWhole}),
 		"Widen":               {{"simd", widenAll}},
 		"ToFloat16":           {{"simd", toFloat16}},
+		"ToInt8":              {{"simd", toInt8}},
 		"InverseVariancePool": on(both, library[float32].inverseVariancePool),
 		"MinErrorPool":        on(p.sums, func(l library[float32], d *input) func() { return workload.PowerIteration(l.dot, l.addScaled)(d) }),
 		"Attention.Scores":    withProducts(attentionScores),

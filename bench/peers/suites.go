@@ -67,7 +67,8 @@ var commonSuites = []suite{
 		QueryPool 4x512x1024 heads=8
 		Mean 8x128x128 stride=768
 		Mean 32x128x384 type=int8 block=32
-		Mean 32x128x384 type=int8 block=128`)},
+		Mean 32x128x384 type=int8 block=128
+		ToInt8 1x256x256`)},
 }
 
 var otherSuites = []suite{

@@ -22,6 +22,16 @@ func conversionKernels() []*Kernel {
 		},
 		toHalves("ToFloat16", Float16, shape, kernels.ToFloat16, generic.ToFloat16, plainToFloat16),
 		toHalves("ToBFloat16", BFloat16, shape, kernels.ToBFloat16, generic.ToBFloat16, plainToBFloat16),
+		{
+			Name: "ToInt8", Shapes: []Shape{shape}, Further: []string{"1x256x256 block=32"},
+			Traffic: Traffic{Read: 1, Written: 1}, traits: takesSlices | narrowing | quantising,
+			Call: Quantising(kernels.ToInt8), Plain: Quantising(plainToInt8),
+			reference: func(d *wide) {
+				single := &Input{Case: d.Case, X: convert(make([]float32, len(d.X)), d.X), Out: make([]float32, len(d.X))}
+				Quantising(generic.ToInt8)(single)()
+				convert(d.Out, single.Out)
+			},
+		},
 	}
 }
 

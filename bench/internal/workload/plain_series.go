@@ -140,40 +140,58 @@ func plainTimedEMA[F Float](d *Data[F]) func() {
 	})
 }
 
-func holtStep(level, trend, x float64) (float64, float64) {
+// holtStep gives the next level and trend. At a masked step the level follows the trend.
+func holtStep(level, trend, x float64, kept bool) (float64, float64) {
+	if !kept {
+		return level + trend, trend
+	}
 	next := alpha*x + (1-alpha)*(level+trend)
 	return next, beta*(next-level) + (1-beta)*trend
 }
 
+// seasonStep gives the next seasonal term, from the step's difference to the level that was expected.
+func seasonStep(term, surprise float64, kept bool) float64 {
+	if !kept {
+		return term
+	}
+	return gamma*surprise + (1-gamma)*term
+}
+
+func holtResult(predict bool, prediction, level float64) float64 {
+	if predict {
+		return prediction
+	}
+	return level
+}
+
+// eachForecast is EachItem for a loop that takes every masked step for a gap. Under Lengths the padding ends a series, so it is nil.
+func eachForecast[F Float](d *Data[F], do func(it *Item[F], levels, trends []float64)) func() {
+	if d.Mask == Lengths {
+		return nil
+	}
+	levels, trends := Split(startLevel(d.Shape), d.Dim), Split(startTrend(d.Shape), d.Dim)
+	return EachItem(d, func(it *Item[F]) { do(it, levels[it.Index], trends[it.Index]) })
+}
+
 func plainHolt[F Float](predict bool) Binder[F] {
 	return func(d *Data[F]) func() {
-		if d.Mask == Lengths {
-			return nil // the padding would have to end the series
-		}
-		levels, trends := startLevel(d.Shape), startTrend(d.Shape)
-		return EachItem(d, func(it *Item[F]) {
-			levels, trends := levels[it.Index*it.Dim:], trends[it.Index*it.Dim:]
-			step := func(level, trend float64, kept bool, i int) (float64, float64) {
-				result := level + trend
-				if !kept {
-					level = result
-				} else if level, trend = holtStep(level, trend, float64(it.X[i])); !predict {
-					result = level
-				}
-				it.Out[i] = F(result)
-				return level, trend
-			}
+		return eachForecast(d, func(it *Item[F], levels, trends []float64) {
 			if it.Dim == 1 {
 				level, trend := levels[0], trends[0]
-				for t := range it.Len {
-					level, trend = step(level, trend, it.Keeps(t), t)
+				for t, v := range it.X {
+					expected := level + trend
+					level, trend = holtStep(level, trend, float64(v), it.Keeps(t))
+					it.Out[t] = F(holtResult(predict, expected, level))
 				}
 				levels[0], trends[0] = level, trend
 				return
 			}
 			for t := range it.Len {
-				for c := range it.Dim {
-					levels[c], trends[c] = step(levels[c], trends[c], it.Keeps(t), t*it.Dim+c)
+				out, kept := it.Out[t*it.Dim:], it.Keeps(t)
+				for c, v := range it.Row(t) {
+					expected := levels[c] + trends[c]
+					levels[c], trends[c] = holtStep(levels[c], trends[c], float64(v), kept)
+					out[c] = F(holtResult(predict, expected, levels[c]))
 				}
 			}
 		})
@@ -182,39 +200,27 @@ func plainHolt[F Float](predict bool) Binder[F] {
 
 func plainHoltWinters[F Float](predict bool) Binder[F] {
 	return func(d *Data[F]) func() {
-		if d.Mask == Lengths {
-			return nil // the padding would have to end the series
-		}
-		levels, trends, seasons := startLevel(d.Shape), startTrend(d.Shape), startSeason(d.Shape)
-		return EachItem(d, func(it *Item[F]) {
-			levels, trends, seasons := levels[it.Index*it.Dim:], trends[it.Index*it.Dim:], seasons[it.Index*period*it.Dim:]
-			step := func(level, trend float64, season *float64, kept bool, i int) (float64, float64) {
-				x, expected, term := float64(it.X[i]), level+trend, *season
-				result := expected + term
-				if kept {
-					*season = gamma*(x-expected) + (1-gamma)*term
-					level, trend = holtStep(level, trend, x-term)
-				} else {
-					level = expected
-				}
-				if !predict {
-					result = level
-				}
-				it.Out[i] = F(result)
-				return level, trend
-			}
+		seasons := Split(startSeason(d.Shape), period*d.Dim)
+		return eachForecast(d, func(it *Item[F], levels, trends []float64) {
+			season := seasons[it.Index]
 			if it.Dim == 1 {
 				level, trend := levels[0], trends[0]
-				for t := range it.Len {
-					level, trend = step(level, trend, &seasons[t%period], it.Keeps(t), t)
+				for t, v := range it.X {
+					x, expected, term, kept := float64(v), level+trend, season[t%period], it.Keeps(t)
+					season[t%period] = seasonStep(term, x-expected, kept)
+					level, trend = holtStep(level, trend, x-term, kept)
+					it.Out[t] = F(holtResult(predict, expected+term, level))
 				}
 				levels[0], trends[0] = level, trend
 				return
 			}
 			for t := range it.Len {
-				season := seasons[t%period*it.Dim:]
-				for c := range it.Dim {
-					levels[c], trends[c] = step(levels[c], trends[c], &season[c], it.Keeps(t), t*it.Dim+c)
+				out, terms, kept := it.Out[t*it.Dim:], season[t%period*it.Dim:], it.Keeps(t)
+				for c, v := range it.Row(t) {
+					x, expected, term := float64(v), levels[c]+trends[c], terms[c]
+					terms[c] = seasonStep(term, x-expected, kept)
+					levels[c], trends[c] = holtStep(levels[c], trends[c], x-term, kept)
+					out[c] = F(holtResult(predict, expected+term, levels[c]))
 				}
 			}
 		})

@@ -3,7 +3,6 @@ package workload
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
@@ -94,7 +93,8 @@ func (s *Storage[F]) values() generic.Values[F] {
 	return generic.Float32[F](any(s.Floats).([]float32))
 }
 
-// plainWiden fills dst with the values from start on. It handles finite values, which is all that the smaller types hold here.
+// plainWiden fills dst with the values from start on, which for int8 is where a block starts.
+// It handles finite values, which is all that the smaller types hold here.
 func (s *Storage[F]) plainWiden(dst []F, start int) {
 	switch s.Type {
 	case Float32, Float64:
@@ -109,13 +109,16 @@ func (s *Storage[F]) plainWiden(dst []F, start int) {
 		}
 	case Int8:
 		size := len(s.Quants) / len(s.Scales)
-		quants, scales := s.Quants[start:], s.Scales[start/size:]
-		for block := range slices.Chunk(dst, size) {
-			scale := float32(scales[0])
-			for i, q := range quants[:len(block)] {
-				block[i] = F(float32(float32(q) * scale))
-			}
-			quants, scales = quants[len(block):], scales[1:]
+		for block := start / size; len(dst) > 0; block++ {
+			n := min(size, len(dst))
+			dequantise(dst[:n], s.Quants[block*size:][:n], float32(s.Scales[block]))
+			dst = dst[n:]
 		}
+	}
+}
+
+func dequantise[F Float](dst []F, quants []int8, scale float32) {
+	for i, q := range quants {
+		dst[i] = F(float32(float32(q) * scale))
 	}
 }
