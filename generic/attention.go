@@ -36,7 +36,7 @@ func (a *Attention[F]) Scores(dst []F, b Batch[F]) []F {
 	defer it.close()
 	for it.next() {
 		out := it.span(dst, 1)
-		scores := a.scores(it) // before any is written, since dst may be the input
+		scores := a.scores(it, nil) // before any is written, since dst may be the input
 		fill(out, math.Inf(-1))
 		for k, score := range scores {
 			out[it.place(k)] = F(score)
@@ -54,7 +54,7 @@ func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 	it := b.items(weights)
 	defer it.close()
 	for it.next() {
-		w, s := softWeights(it, a.scores(it), 1)
+		w, s := softWeights(it, a.scores(it, nil), 1)
 		quotients(it.pooled(dst), it, w, s.Total)
 		it.writeWeights(weights, w, s.Total)
 	}
@@ -63,21 +63,20 @@ func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 }
 
 // scores is v·tanh(Wx + bias) for each kept position, in the item's room for weights.
-func (a *Attention[F]) scores(it *item[F]) []float64 {
+// hidden, unless nil, receives Wx + bias for each.
+func (a *Attention[F]) scores(it *item[F], hidden []float64) []float64 {
 	scores := it.weights()
 	for k := range scores {
 		x, score := it.row(k), 0.0
 		for unit, v := range a.v {
-			score += float64(v) * portable.Tanh(a.hidden(unit, x))
+			h := dot(x, a.w[unit*len(x):]) + float64(a.bias[unit])
+			if score += float64(v) * portable.Tanh(h); hidden != nil {
+				hidden[k*len(a.v)+unit] = h
+			}
 		}
 		scores[k] = score
 	}
 	return scores
-}
-
-// hidden is one unit of Wx + bias.
-func (a *Attention[F]) hidden(unit int, x []F) float64 {
-	return dot(x, a.w[unit*len(x):]) + float64(a.bias[unit])
 }
 
 // MarshalText returns an error, so that encoding/json and its like do not store an Attention as an empty object.

@@ -30,49 +30,51 @@ func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F)
 	fn.Made(a.made(), "Attention")
 	check.AttentionBackward(fn, grads.X, grads.W, grads.Bias, grads.V, b.checked(), dy, len(a.v), a.dim)
 	units := len(a.v)
-	sums := scratch.Float64.Get(2*units + a.dim + len(a.w))
+	sums := scratch.Float64.Get(2*units + blockLen + a.dim + len(a.w))
 	defer scratch.Float64.Put(sums)
 	view.Clear(sums.Values)
-	dbias, dv, dx, dw := sums.Values[:units], sums.Values[units:][:units], sums.Values[2*units:][:a.dim], sums.Values[2*units+a.dim:]
+	dbias, dv, column := sums.Values[:units], sums.Values[units:][:units], sums.Values[2*units:][:blockLen]
+	dx, dw := sums.Values[2*units+blockLen:][:a.dim], sums.Values[2*units+blockLen+a.dim:]
 
 	it := b.items()
 	defer it.close()
+	wRows := sized[int](&it.room, forKept, units)
+	for unit := range wRows {
+		wRows[unit] = unit * a.dim
+	}
 	for b.checked().Positions() > 0 && it.next() {
 		dy, out := it.pooled(dy), it.span(grads.X, it.dim)
-		shares := softShares(it, a.scores(it), 1)
-		advantage := advantages(it, shares, dy)
-		for k, share := range shares {
-			x, dscore := it.row(k)[:len(dx)], product(share, advantage[k])
-			products(dx, share, dy)
-			for unit, v := range a.v {
-				w, dw := a.w[unit*a.dim:][:len(x)], dw[unit*a.dim:][:len(x)]
-				hidden := a.hidden(unit, x)
-				cosh := math.Cosh(hidden)
-				dhidden := dscore * float64(v) / (cosh * cosh)
-				dv[unit] += dscore * portable.Tanh(hidden)
-				dbias[unit] += dhidden
-				for c := range x {
-					dw[c] += dhidden * float64(x[c])
-					dx[c] += dhidden * float64(w[c])
-				}
+		hidden := sized[float64](&it.room, forResults, it.n*units) // and then, in its place, the gradient by it
+		shares := softShares(it, a.scores(it, hidden), 1)
+		for k, advantage := range advantages(it, shares, dy) {
+			dscore, hidden := product(shares[k], advantage), hidden[k*units:][:units]
+			for unit, h := range hidden {
+				cosh := math.Cosh(h)
+				hidden[unit] = dscore * float64(a.v[unit]) / (cosh * cosh)
+				dv[unit] += dscore * portable.Tanh(h)
+				dbias[unit] += hidden[unit]
 			}
-			if out != nil {
-				round(out[it.place(k)*a.dim:][:a.dim], dx)
+		}
+		for lo := 0; lo < it.n; lo += blockLen {
+			x, rows := it.block(lo, 0, it.dim)
+			for unit := range units {
+				for k := range rows {
+					column[k] = hidden[(lo+k)*units+unit]
+				}
+				addRows(dw[unit*a.dim:][:a.dim], x, rows, column)
 			}
 		}
 		if out != nil {
+			for k, share := range shares {
+				products(dx, share, dy)
+				addRows(dx, a.w, wRows, hidden[k*units:])
+				scaled(out[it.place(k)*a.dim:], dx, 1)
+			}
 			it.clearMasked(out, it.dim)
 		}
 	}
 	b.checked().ClearGaps(grads.X, b.Dim)
-	round(grads.W, dw)
-	round(grads.Bias, dbias)
-	round(grads.V, dv)
-}
-
-// round fills dst from x.
-func round[F Float](dst []F, x []float64) {
-	for i := range dst {
-		dst[i] = F(x[i])
-	}
+	scaled(grads.W, dw[:len(grads.W)], 1)
+	scaled(grads.Bias, dbias[:len(grads.Bias)], 1)
+	scaled(grads.V, dv[:len(grads.V)], 1)
 }

@@ -4,9 +4,7 @@ import (
 	"strconv"
 
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
-	"github.com/wavg/wavg/internal/view"
 )
 
 // Start says how an exponential moving average begins.
@@ -30,12 +28,12 @@ func (s Start) String() string {
 // EMA writes the exponential moving average y = decay·y + (1−decay)·x of the kept steps. See kernels.EMA.
 func EMA[F Float](dst []F, b Batch[F], decay float64, start Start) []F {
 	dst = check.EMA("generic.EMA", dst, b.checked(), decay, int(start))
-	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
-		average := scratch.Float64.Get(s.dim)
-		view.Clear(average.Values)
-		ema(s, average.Values, 0, decay, start)
-		scratch.Float64.Put(average)
-	})
+	it := b.items()
+	defer it.close()
+	for len(dst) > 0 && it.next() {
+		ema(it, it.span(dst, it.dim), nil, 0, decay, start)
+	}
+	b.checked().ClearGaps(dst, b.Dim)
 	return dst
 }
 
@@ -52,55 +50,61 @@ type EMAStream[F Float] struct {
 // Smooth writes the average at each step of b, going on from where the last call ended.
 func (s *EMAStream[F]) Smooth(dst []F, b Batch[F]) []F {
 	dst = series.CheckEMAStreamSteps("generic.EMAStream.Smooth", dst, b.checked(), (*series.EMAStream[Start])(s))
-	eachTimeline(dst, b.checked(), func(item int, line timeline[F]) {
-		s.Weight[item] = ema(line, s.Average[item*b.Dim:][:b.Dim], s.Weight[item], s.Decay, s.Start)
-	})
+	it := b.items()
+	defer it.close()
+	for len(dst) > 0 && it.next() {
+		s.Weight[it.index] = ema(it, it.span(dst, it.dim), s.Average[it.index*it.dim:][:it.dim], s.Weight[it.index], s.Decay, s.Start)
+	}
+	b.checked().ClearGaps(dst, b.Dim)
 	return dst
 }
 
 // ema moves an item's average, which has the given weight behind it, through its steps. It returns the new weight.
-func ema[F Float](s timeline[F], average []float64, weight, decay float64, start Start) float64 {
-	lost := scratch.Float64.Get(s.dim)
-	defer scratch.Float64.Put(lost)
-	view.Clear(lost.Values)
-	total := decaying{value: weight}
-	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
-		before := total
-		for c := range average {
-			y, x := s.channel(c, lo, hi)
-			after := decaying{average[c], lost.Values[c]}
-			after, total = emaSteps(y, x, s.dim, after, before, decay, start)
-			average[c], lost.Values[c] = faded(after.value), after.lost
-		}
+func ema[F Float](it *item[F], out []F, average []float64, weight, decay float64, start Start) float64 {
+	averages, schedule := it.averages(average), emaSchedule{decay: decay, start: start, total: decaying{value: weight}}
+	if weight == 0 && start == FromZero && it.n > 0 {
+		clear(averages)
 	}
-	return total.value
+	for lo := 0; lo < it.n; lo += blockLen {
+		it.smooth(out, averages, lo, it.emaSteps(&schedule, lo))
+	}
+	it.finishSmoothing(out, averages, average)
+	return schedule.total.value
 }
 
-// emaSteps is ema for kept steps of one channel.
-func emaSteps[F Float](y, x []F, dim int, average, weight decaying, decay float64, start Start) (_, _ decaying) {
-	for i := 0; i < len(x); i += dim {
-		keep, rate := decay, 1-decay
-		switch {
-		case weight.value == 1:
-		case weight.value == 0 && start == FromZero:
-			average, weight.value = decaying{}, 1
-		case weight.value == 0 && start == FromFirst:
-			keep, rate, weight.value = 0, 1, 1
-		default:
-			next := weight.plus(decay, rate, rate)
-			if keep, rate = decay*(weight.value/next.value), rate/next.value; next.value > 1-0x1p-43 {
-				next.value = 1 // rounding would stall it just below
-			}
-			weight = next
-		}
-		if isWide[F]() {
-			average = average.blended(keep, rate, float64(x[i]))
-		} else if keep == 0 {
-			average.value = float64(x[i])
-		} else {
-			average.value = keep*average.value + rate*float64(x[i])
-		}
-		y[i] = F(average.value)
+// An emaSchedule gives the steps of an item, which are all alike once the total weight has reached 1.
+type emaSchedule struct {
+	decay  float64
+	start  Start
+	total  decaying
+	steady bool // the steps of the last block were all alike, and serve the later ones too
+}
+
+// emaSteps are those of the block from lo on.
+func (it *item[F]) emaSteps(s *emaSchedule, lo int) []step {
+	steps := it.borrow().steps[:min(blockLen, it.n-lo)]
+	if s.steady {
+		return steps
 	}
-	return average, weight
+	s.steady = s.total.value == 1
+	rate, rest := 1-s.decay, steps
+	for ; len(rest) > 0 && s.total.value != 1; rest = rest[1:] {
+		switch {
+		case s.total.value == 0 && s.start == FromFirst:
+			rest[0], s.total.value = stepOf[F](0, 1), 1
+		case s.total.value == 0 && s.start == FromZero:
+			rest[0], s.total.value = stepOf[F](s.decay, rate), 1
+		default:
+			next := s.total.plus(s.decay, rate, rate)
+			rest[0] = stepOf[F](s.decay*(s.total.value/next.value), rate/next.value)
+			if s.total = next; next.value > 1-0x1p-43 {
+				s.total.value = 1 // rounding would stall it just below
+			}
+		}
+	}
+	usual := stepOf[F](s.decay, rate)
+	for k := range rest {
+		rest[k] = usual
+	}
+	return steps
 }

@@ -4,39 +4,83 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // EMAStdDev is [EMA], and writes to stdDev, unless nil, the standard deviation under the same weights. See kernels.EMAStdDev.
 func EMAStdDev[F Float](dst, stdDev []F, b Batch[F], decay float64, start Start, correction float64) []F {
 	dst = check.EMAStdDev("generic.EMAStdDev", dst, stdDev, b.checked(), decay, int(start), correction)
-	eachTimeline(stdDev, b.checked(), func(_ int, s timeline[F]) {
-		channels := spreadPool.Get(s.dim)
-		emaStdDev(s, channels.Values, emaWeights{decay: decay, correction: correction, debiased: start == Debiased})
-		spreadPool.Put(channels)
-	})
-	return EMA(dst, b, decay, start)
+	if len(stdDev) == 0 {
+		return EMA(dst, b, decay, start)
+	}
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		w := emaWeights{decay: decay, correction: correction, debiased: start == Debiased}
+		emaStdDev(it, it.span(dst, it.dim), it.span(stdDev, it.dim), &emaSchedule{decay: decay, start: start}, &w)
+	}
+	b.checked().ClearGaps(dst, b.Dim)
+	b.checked().ClearGaps(stdDev, b.Dim)
+	return dst
 }
 
-var spreadPool scratch.Pool[emaSpread]
-
-func emaStdDev[F Float](s timeline[F], channels []emaSpread, w emaWeights) {
-	starts := true
-	for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
-		for t := lo; t < hi; t++ {
-			w.advance()
-			y, x := s.channel(0, t, t+1)
-			for c := range channels {
-				quarter := float64(x[c]) / 4 // whose differences cannot overflow
-				if starts {
-					channels[c] = emaSpread{previous: quarter, unit: 1, perUnit: 1}
-				}
-				y[c] = F(channels[c].add(quarter, &w) * 4)
+func emaStdDev[F Float](it *item[F], means, deviations []F, schedule *emaSchedule, w *emaWeights) {
+	averages, spreads := it.averages(nil), sized[emaSpread](&it.room, forTotals, it.dim)
+	for lo := 0; lo < it.n; lo += blockLen {
+		steps := it.emaSteps(schedule, lo)
+		x, rows := it.block(lo, 0, it.dim)
+		y, _ := it.outputs(means, lo)
+		z, outputs := it.outputs(deviations, lo)
+		if schedule.steady && w.settled && steps[0].ordinary {
+			for c := range spreads {
+				followChannel(&averages[c], &spreads[c], y[c:], z[c:], x[c:], outputs, rows, &steps[0], w)
 			}
-			starts = w.decay == 0
+			continue
+		}
+		for k, row := range rows {
+			w.advance()
+			for c, x := range x[row:][:it.dim] {
+				quarter := float64(x) / 4 // whose differences cannot overflow
+				if lo+k == 0 || w.decay == 0 {
+					spreads[c] = emaSpread{previous: quarter, unit: 1, perUnit: 1}
+				}
+				z[outputs[k]+c] = F(spreads[c].add(quarter, w) * 4)
+			}
+		}
+		it.smooth(means, averages, lo, steps)
+	}
+	it.repeatOutputs(means, nil)
+	it.repeatOutputs(deviations, nil)
+}
+
+// followChannel takes one channel through a block of steps that are all alike. y gets the averages, and z the deviations.
+func followChannel[F Float](a *decaying, s *emaSpread, y, z, x []F, outputs, rows []int, step *step, w *emaWeights) {
+	outputs, z = outputs[:len(rows)], z[:len(y)]
+	for k := 0; k < len(rows); k++ {
+		average, previous, gap, squares := a.value, s.previous, s.gap.value, s.squares.value
+		for ; k < len(rows); k++ {
+			x := float64(x[rows[k]])
+			nextAverage, nextGap := step.keep*average+step.rate*x, step.keep*gap+w.before*(x/4-previous)
+			scaled := nextGap * s.perUnit
+			nextSquares := step.keep*squares + w.gain*scaled*scaled
+			if !(0x1p-400 < nextSquares && nextSquares < 0x1p400) || isWide[F]() && needsCare(average, x, nextAverage) {
+				break
+			}
+			average, previous, gap, squares = nextAverage, x/4, nextGap, nextSquares
+			y[outputs[k]], z[outputs[k]] = F(average), F(math.Sqrt(squares)*w.factor*s.unit*4)
+		}
+		if a.value, s.previous, s.gap.value, s.squares.value = average, previous, gap, squares; k < len(rows) {
+			x := float64(x[rows[k]])
+			*a = step.take(*a, x)
+			y[outputs[k]], z[outputs[k]] = F(a.value), F(s.add(x/4, w)*4)
 		}
 	}
+	if a.value = faded(a.value); math.Abs(s.gap.value) < stallingGap {
+		s.gap = decaying{}
+	}
 }
+
+// stallingGap is the size below which a gap would decay no further.
+const stallingGap = 0x1p-1066
 
 // emaWeights are what a step shares among all channels. With rate = 1−decay, it takes the total weight from before to after.
 type emaWeights struct {
@@ -93,7 +137,7 @@ func (s *emaSpread) add(x float64, w *emaWeights) float64 {
 		squares = root*root + w.gain*scaled*scaled
 		s.squares = decaying{value: squares}
 	}
-	if s.previous = x; math.Abs(gap) < 0x1p-1066 { // where it would stall
+	if s.previous = x; math.Abs(gap) < stallingGap {
 		s.gap = decaying{}
 	}
 	return math.Sqrt(squares) * w.factor * s.unit

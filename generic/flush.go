@@ -15,6 +15,17 @@ func smallestNormal[F Float]() float64 {
 	return smallestNormal64
 }
 
+// A sizeRange has the magnitudes from some least one up to the largest float64. It tests their bits, which is quickest.
+type sizeRange struct{ least, span uint64 }
+
+// normalRange has the finite values that are not below the smallest normal F.
+func normalRange[F Float]() sizeRange {
+	least := math.Float64bits(smallestNormal[F]()) << 1
+	return sizeRange{least, math.Float64bits(math.Inf(1))<<1 - least}
+}
+
+func (r sizeRange) has(x float64) bool { return math.Float64bits(x)<<1-r.least < r.span }
+
 // faded is 0 for a running average that has all but died away, and would otherwise stall among the slow subnormals.
 // The threshold is so far below the smallest normal that the losses of many steps do not add up to it.
 func faded(x float64) float64 {

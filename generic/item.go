@@ -18,6 +18,7 @@ type item[F Float] struct {
 	alike      bool // each item starts where the last ended, has its length, and keeps everything
 	x          []F  // the batch's positions, stride apart, or nil if they are not stored as one slice of F
 	stride     int
+	table      []F // that of a Lookup, or nil if it is not stored as F
 
 	index         int
 	start, length int   // its span in the batch
@@ -44,6 +45,8 @@ func (it *item[F]) open(b *Batch[F], perPosition [][]F) {
 	}
 	if x, stride, ok := it.batch.Strided(); ok && b.Dim > 0 {
 		it.x, it.stride = x, stride
+	} else if it.batch.Source() == view.InTable {
+		it.table, _ = it.batch.Values().Floats()
 	}
 	it.dim, it.alike = b.Dim, mask.KeepsAll(b.Mask) && !it.batch.IsSplit()
 	it.index, it.start, it.length, it.n = -1, -b.Len, b.Len, b.Len

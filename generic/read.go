@@ -5,8 +5,9 @@ import "github.com/wavg/wavg/internal/view"
 // An item's values can be read in three ways: a row, a channel, or a block of rows.
 
 const (
-	blockLen   = 64   // the most rows in a block, and how many terms a plain float64 sum takes before its error would show
-	stripWidth = 1024 // the most channels in a block, so that their sums stay in cache at any Dim
+	blockLen    = 64   // the most rows in a block, and how many terms a plain float64 sum takes before its error would show
+	stripWidth  = 1024 // the most channels in a block, so that their sums stay in cache at any Dim
+	gatherWidth = 16   // how many channels are copied out at a time: about a cache line, so that memory is read only once
 )
 
 // row is all the channels of kept position k. It is valid until the next row or block.
@@ -29,12 +30,12 @@ func (it *item[F]) channel(c int) []F {
 	return it.gathered[(c-it.gatheredFrom)*it.n:][:it.n]
 }
 
-// gather copies out as many channels as share a cache line, so that memory is read only once.
+// gather copies out the channels from first on.
 func (it *item[F]) gather(first int) {
-	width := min(16, it.dim-first)
+	width := min(gatherWidth, it.dim-first)
 	it.gathered, it.gatheredFrom, it.gatheredTo = sized[F](&it.room, forChannels, width*it.n), first, first+width
 	if it.isPacked(1) && it.places == nil {
-		it.batch.Values().Read(it.gathered, it.start+it.first)
+		it.batch.Read(it.gathered, it.start+it.first)
 		return
 	}
 	for lo := 0; lo < it.n; lo += blockLen {
@@ -56,54 +57,72 @@ func (it *item[F]) isPacked(width int) bool {
 // block gives width channels, from first on, of up to blockLen kept positions from lo on: rows has where each starts in x.
 // It is valid until the next row or block.
 func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
-	rows = it.borrow().rows[:min(blockLen, it.n-lo)]
+	offsets, n := &it.borrow().inputs, min(blockLen, it.n-lo)
 	if it.x != nil {
-		it.locate(rows, lo, it.start, it.stride)
-		return it.x[first:], rows
-	}
-	from, to := it.place(lo), it.place(lo+len(rows)-1)+1
-	if it.isPacked(width) && to-from <= 4*len(rows) { // one long read is worth the masked positions in it
-		x = sized[F](&it.room, forRows, (to-from)*width)
-		it.batch.Values().Read(x, (it.start+from)*width)
-		it.locate(rows, lo, -from, width)
-		return x, rows
+		at, rows := it.locate(offsets, lo, n, it.stride)
+		return it.x[it.start*it.stride+at+first:], rows
 	}
 	if it.batch.Source() == view.InTable {
-		table, ids, stride := it.batch.Values(), it.batch.IDs(), it.batch.Stride()
+		ids, stride, rows := it.batch.IDs(), it.batch.Stride(), offsets.uneven(n)
 		for k := range rows {
 			rows[k] = int(ids.At(it.start+it.place(lo+k)))*stride + it.batch.FirstChannel() + first
 		}
-		if x, ok := table.Floats(); ok {
-			return x, rows
+		if it.table != nil {
+			return it.table, rows
 		}
 		x = sized[F](&it.room, forRows, len(rows)*width)
 		for k, row := range rows {
-			table.Read(x[k*width:][:width], row)
+			it.batch.Read(x[k*width:][:width], row)
 			rows[k] = k * width
 		}
 		return x, rows
 	}
-	x = sized[F](&it.room, forRows, len(rows)*width)
-	for k := range rows {
+	if from, to := it.place(lo), it.place(lo+n-1)+1; it.isPacked(width) && to-from <= 4*n {
+		// One long read is worth the masked positions in it.
+		x = sized[F](&it.room, forRows, (to-from)*width)
+		it.batch.Read(x, (it.start+from)*width)
+		_, rows = it.locate(offsets, lo, n, width)
+		return x, rows
+	}
+	x = sized[F](&it.room, forRows, n*width)
+	for k := range n {
 		values, at, _ := it.batch.Locate(it.start + it.place(lo+k))
 		values.Read(x[k*width:][:width], at+first)
-		rows[k] = k * width
 	}
-	return x, rows
+	return x, offsets.even(n, width)
 }
 
-// locate sets rows to (origin + place)·stride for the kept positions from lo on.
-func (it *item[F]) locate(rows []int, lo, origin, stride int) {
-	if it.places != nil {
-		for k, place := range it.places[lo:][:len(rows)] {
-			rows[k] = (origin + place) * stride
+// locate finds n kept positions from lo on in a span whose positions are stride apart: the first starts at at, and rows counts from there.
+func (it *item[F]) locate(o *offsets, lo, n, stride int) (at int, rows []int) {
+	if it.places == nil {
+		return (it.first + lo) * stride, o.even(n, stride)
+	}
+	rows, first := o.uneven(n), it.places[lo]
+	for k, place := range it.places[lo:][:len(rows)] {
+		rows[k] = (place - first) * stride
+	}
+	return first * stride, rows
+}
+
+// offsets is room for where the rows of a block start. Even ones are worked out once, and serve block after block.
+type offsets struct {
+	rows          [blockLen]int
+	ready, stride int // so many rows are that far apart
+}
+
+func (o *offsets) even(n, stride int) []int {
+	if n > o.ready || stride != o.stride {
+		for k := range o.rows[:n] {
+			o.rows[k] = k * stride
 		}
-		return
+		o.ready, o.stride = n, stride
 	}
-	at := (origin + it.first + lo) * stride
-	for k := range rows {
-		rows[k] = at + k*stride
-	}
+	return o.rows[:n]
+}
+
+func (o *offsets) uneven(n int) []int {
+	o.ready = 0
+	return o.rows[:n]
 }
 
 // addUp sets sums to those of all blocks of width channels from first on. add adds the terms of the block at lo to them.

@@ -9,9 +9,10 @@ import (
 type room struct{ memory *memory }
 
 type memory struct {
-	rows    [blockLen]int
-	buffers [uses]buffer
-	large   bool // a buffer has more than keptWords
+	inputs, outputs offsets
+	steps           [blockLen]step
+	buffers         [uses]buffer
+	large           bool // a buffer has more than keptWords
 }
 
 // A buffer holds numbers of any type.
@@ -49,7 +50,7 @@ func (r *room) borrow() *memory {
 }
 
 // sized gives n arbitrary values, in the place of those that it gave before for the same use.
-func sized[E Float | int | bool | tally](r *room, u use, n int) []E {
+func sized[E Float | int | tally | decaying | emaSpread](r *room, u use, n int) []E {
 	var zero E
 	m, words := r.borrow(), (n*int(unsafe.Sizeof(zero))+7)/8
 	b := &m.buffers[u]

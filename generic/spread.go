@@ -72,7 +72,8 @@ func weightsOfSpread[F Float](weights []F, n int, correction float64) (total, be
 	if weights == nil {
 		return float64(n), running.Counting(float64(n)).Bessel(correction)
 	}
-	if total = sum(weights); !(least(weights, 1) >= 0) || !isFinite(total) && !isFinite(greatest(weights)) {
+	total, signed := sumAndSigns(weights)
+	if signed && !(least(weights, 1) >= 0) || !isFinite(total) && !isFinite(greatest(weights)) {
 		return math.NaN(), 1
 	}
 	if correction == 0 {
@@ -114,7 +115,7 @@ func addSquares[F Float](sums, means []float64, x []F, rows []int, weights []F) 
 
 // isTrustedVariance reports whether nothing has left the range, and the spread is far above the rounding of the mean.
 func isTrustedVariance[F Float](mean, squares, variance, bessel float64) bool {
-	if !isWide[F]() && squares == 0 { // no square of float32 underflows
+	if math.IsNaN(mean) || !isWide[F]() && squares == 0 { // no square of float32 underflows
 		return true
 	}
 	return variance > 0x1p-50*mean*mean && variance > 0x1p-900 && squares > 0x1p-900 && !(variance*bessel > 0x1p1000) && isFinite(variance)

@@ -3,20 +3,19 @@ package generic
 import (
 	"math"
 
-	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/series"
-	"github.com/wavg/wavg/internal/view"
 )
 
 // TimedEMA writes the exponential moving average of steps at irregular times. See kernels.TimedEMA.
 func TimedEMA[F Float](dst []F, b Batch[F], times []int64, halfLife float64, start Start) []F {
 	dst = series.CheckTimedEMA("generic.TimedEMA", dst, b.checked(), times, halfLife, int(start))
-	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
-		average := scratch.Float64.Get(s.dim)
-		view.Clear(average.Values)
-		timedEMA(s, series.ClockOf(times, s.first, s.steps, 0), average.Values, 0, 0, halfLife, start)
-		scratch.Float64.Put(average)
-	})
+	it := b.items()
+	defer it.close()
+	for len(dst) > 0 && it.next() {
+		timedEMA(it, it.span(dst, it.dim), series.ClockOf(times, it.start, it.length, 0), nil, 0, 0, halfLife, start)
+	}
+	b.checked().ClearGaps(dst, b.Dim)
 	return dst
 }
 
@@ -35,11 +34,15 @@ type TimedEMAStream[F Float] struct {
 // Smooth writes the average at each step of b, going on from where the last call ended.
 func (s *TimedEMAStream[F]) Smooth(dst []F, b Batch[F], times []int64) []F {
 	dst = series.CheckTimedEMAStreamSteps("generic.TimedEMAStream.Smooth", dst, b.checked(), times, (*series.TimedEMAStream[Start])(s))
-	eachTimeline(dst, b.checked(), func(item int, line timeline[F]) {
-		clock := series.ClockOf(times, line.first, line.steps, s.Steps[item])
-		s.Weight[item], s.Time[item] = timedEMA(line, clock, s.Average[item*b.Dim:][:b.Dim], s.Weight[item], s.Time[item], s.HalfLife, s.Start)
-		s.Steps[item] += int64(line.steps)
-	})
+	it := b.items()
+	defer it.close()
+	for len(dst) > 0 && it.next() {
+		i := it.index
+		clock, average := series.ClockOf(times, it.start, it.length, s.Steps[i]), s.Average[i*it.dim:][:it.dim]
+		s.Weight[i], s.Time[i] = timedEMA(it, it.span(dst, it.dim), clock, average, s.Weight[i], s.Time[i], s.HalfLife, s.Start)
+		s.Steps[i] += int64(it.length)
+	}
+	b.checked().ClearGaps(dst, b.Dim)
 	series.UncountPadding(s.Steps, b.checked())
 	return dst
 }
@@ -55,15 +58,13 @@ func (s *TimedEMAStream[F]) UnmarshalBinary(data []byte) error {
 }
 
 // timedEMA moves an item's average, which has the given weight behind it at the given time, through its steps. It returns the new two.
-func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, weight float64, time int64, halfLife float64, start Start) (float64, int64) {
-	lost := scratch.Float64.Get(s.dim)
-	defer scratch.Float64.Put(lost)
-	view.Clear(lost.Values)
-	total := decaying{value: weight}
-	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
-		for t := lo; t < hi; t++ {
-			exponent := -math.Ln2 * float64(uint64(clock.At(t)-time)) / halfLife
-			keep, rate := math.Exp(exponent), -math.Expm1(exponent)
+func timedEMA[F Float](it *item[F], out []F, clock series.Clock, average []float64, weight float64, time int64, halfLife float64, start Start) (float64, int64) {
+	averages, total := it.averages(average), decaying{value: weight}
+	for lo := 0; lo < it.n; lo += blockLen {
+		steps := it.memory.steps[:min(blockLen, it.n-lo)]
+		for k := range steps {
+			now := clock.At(it.place(lo + k))
+			keep, rate := decayBy(-math.Ln2 * float64(uint64(now-time)) / halfLife)
 			switch {
 			case total.value == 0:
 				keep, rate, total.value = 0, 1, 1
@@ -74,14 +75,20 @@ func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, wei
 			default:
 				total.value = 1
 			}
-			y, x := s.channel(0, t, t+1)
-			for c := range average {
-				after := decaying{average[c], lost.Values[c]}.blended(keep, rate, float64(x[c]))
-				average[c], lost.Values[c] = faded(after.value), after.lost
-				y[c] = F(average[c])
-			}
-			time = clock.At(t)
+			steps[k], time = stepOf[F](keep, rate), now
 		}
+		it.smooth(out, averages, lo, steps)
 	}
+	it.finishSmoothing(out, averages, average)
 	return total.value, time
+}
+
+// decayBy is eˣ and 1 − eˣ, for x ≤ 0.
+func decayBy(x float64) (keep, rate float64) {
+	if x > -0.01 {
+		rate = -portable.Expm1(x)
+		return 1 - rate, rate
+	}
+	keep = portable.Exp(x)
+	return keep, 1 - keep
 }

@@ -5,11 +5,10 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A timeline is one item of a series kernel: its steps, and the place for their outputs. dst may be x.
+// A timeline is one item of a model that moves on at missing steps too: all its steps, and the place for their outputs. dst may be x.
 type timeline[F Float] struct {
 	dst, x     []F
 	steps, dim int
-	first      int // the position of step 0 in the batch
 	keeps      mask.Item
 }
 
@@ -31,7 +30,7 @@ func eachTimeline[F Float](dst []F, b *view.Batch[F], smooth func(item int, s ti
 			view.Copy(room, b.Position(room, position, 0))
 		}
 		if lo < hi {
-			smooth(item, timeline[F]{dst[lo*b.Dim : hi*b.Dim], x[lo*b.Dim : hi*b.Dim], hi - lo, b.Dim, lo, b.Keeps(item)})
+			smooth(item, timeline[F]{dst[lo*b.Dim : hi*b.Dim], x[lo*b.Dim : hi*b.Dim], hi - lo, b.Dim, b.Keeps(item)})
 		}
 	}
 }
@@ -45,27 +44,4 @@ func (s *timeline[F]) channel(c, lo, hi int) (y, x []F) {
 // It goes only so far that the steps stay in the cache while one channel after another is taken through them.
 func (s *timeline[F]) stretch(lo int) (hi int, kept bool) {
 	return s.keeps.Stretch(lo, lo+min(s.steps-lo, max(512/s.dim, 16)))
-}
-
-// nextKept finds the next stretch [lo, hi) of kept steps, which is empty when none is left. The missing steps that it passes repeat
-// the previous output. Before the first step that is before, or zeros if before is nil.
-func (s *timeline[F]) nextKept(from int, before []float64) (lo, hi int) {
-	for kept := false; !kept; {
-		if lo = max(from, hi); lo == s.steps {
-			hi = lo
-			break
-		}
-		hi, kept = s.stretch(lo)
-	}
-	for i := from * s.dim; i < lo*s.dim; i++ {
-		switch {
-		case i >= s.dim:
-			s.dst[i] = s.dst[i-s.dim]
-		case before != nil:
-			s.dst[i] = F(before[i])
-		default:
-			s.dst[i] = 0
-		}
-	}
-	return lo, hi
 }

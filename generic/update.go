@@ -43,13 +43,17 @@ func blend[F Float](avg, x []F, decay, rate float64) {
 	if decay < rate {
 		near, far, share = far, near, decay
 	}
+	near, far, normal := near[:len(avg)], far[:len(avg)], normalRange[F]()
 	for i := range avg {
 		a, b := float64(near[i]), float64(far[i])
-		next := a - share*(a-b)
-		if size := math.Abs(next); size >= smallestNormal[F]() && size <= math.MaxFloat64 {
+		next := (1-share)*a + share*b
+		if isWide[F]() { // where that could take a value away from an equal one
+			next = a - share*(a-b)
+		}
+		if normal.has(next) {
 			avg[i] = F(next)
 		} else if a != b {
-			if !(size <= math.MaxFloat64) {
+			if !isFinite(next) {
 				next = (1-share)*a + share*b
 			}
 			avg[i] = flushed[F](next)

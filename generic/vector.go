@@ -20,6 +20,24 @@ func sum[F Float](x []F) float64 {
 	return (a + b) + (c + d)
 }
 
+// sumAndSigns is Σx, and whether a value has the sign of a negative one.
+func sumAndSigns[F Float](x []F) (total float64, signed bool) {
+	if half := len(x) / 2; half > blockLen {
+		total, signed = sumAndSigns(x[:half])
+		rest, restSigned := sumAndSigns(x[half:])
+		return total + rest, signed || restSigned
+	}
+	var bits uint64
+	for ; len(x) > 2; x = x[2:] {
+		a, b := float64(x[0]), float64(x[1])
+		total, bits = total+(a+b), bits|math.Float64bits(a)|math.Float64bits(b)
+	}
+	for _, x := range x {
+		total, bits = total+float64(x), bits|math.Float64bits(float64(x))
+	}
+	return total, int64(bits) < 0
+}
+
 // dot is Σx·y.
 func dot[X, Y Float](x []X, y []Y) float64 {
 	y = y[:len(x)]

@@ -22,8 +22,8 @@ func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
 
 // totalWeight is Σw, however much the weights cancel.
 func totalWeight[W Float](weights []W) float64 {
-	total, lowest := sum(weights), least(weights, 1)
-	if negative := min(lowest, 0) * float64(len(weights)); isFinite(total) && math.Abs(total) >= -negative/256 {
+	total, signed := sumAndSigns(weights)
+	if isFinite(total) && (!signed || math.Abs(total) >= -least(weights, 1)*float64(len(weights))/256) {
 		return total
 	}
 	return math.Ldexp(exactSum(weights))
@@ -74,6 +74,10 @@ func losesDigits(products, divisor float64) bool {
 func stripQuotients[D, F, W Float](dst []D, it *item[F], first int, weights []W, divisor float64) {
 	sums := sized[float64](&it.room, forSums, len(dst))
 	it.addUp(sums, first, len(sums), func(x []F, rows []int, lo int) { addRows(sums, x, rows, from(weights, lo)) })
+	if weights == nil && !isWide[F]() { // such a sum is always right
+		scaled(dst, sums, 1/divisor)
+		return
+	}
 	c := 0
 	if !losesDigits(0, divisor) {
 		c = divideWhileFinite(dst, sums, divisor)
@@ -103,7 +107,7 @@ func divideWhileFinite[D Float](dst []D, sums []float64, divisor float64) int {
 	return len(sums)
 }
 
-// addRows adds w·x to the sum of each channel. Four rows share each load and store of a sum.
+// addRows adds w·x to the sum of each channel. Up to four rows share each load and store of a sum.
 func addRows[F, W Float](sums []float64, x []F, rows []int, weights []W) {
 	n, k := len(sums), 0
 	for ; k < len(rows)-3; k += 4 {
@@ -113,7 +117,14 @@ func addRows[F, W Float](sums []float64, x []F, rows []int, weights []W) {
 			sums[c] += (w0*float64(x0[c]) + w1*float64(x1[c])) + (w2*float64(x2[c]) + w3*float64(x3[c]))
 		}
 	}
-	for ; k < len(rows); k++ {
+	if k < len(rows)-1 {
+		x0, x1, w0, w1 := x[rows[k]:][:n], x[rows[k+1]:][:n], weightAt(weights, k), weightAt(weights, k+1)
+		for c := range sums {
+			sums[c] += w0*float64(x0[c]) + w1*float64(x1[c])
+		}
+		k += 2
+	}
+	if k < len(rows) {
 		w := weightAt(weights, k)
 		for c, x := range x[rows[k]:][:n] {
 			sums[c] += w * float64(x)

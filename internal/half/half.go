@@ -15,17 +15,19 @@ const (
 
 // FromFloat16 is exact. A NaN keeps its payload, and becomes quiet.
 func FromFloat16(h uint16) float32 {
-	sign, size := uint32(h)<<16&signBit, uint32(h&0x7fff)
-	bits := size<<dropped16 + rebias16
-	switch {
-	case size < 1<<10: // subnormal
-		bits = math.Float32bits(float32(size) * 0x1p-24)
-	case size == infinity16:
-		bits = infinity32
-	case size > infinity16:
-		bits |= infinity32 | quiet32
+	// Widening it as a signed number takes the sign to the top.
+	bits := uint32(int16(h))<<dropped16&(signBit|0x7fff<<dropped16) + rebias16
+	if (h+1<<10)&0x7800 == 0 { // the lowest exponent or the highest
+		switch size := h & 0x7fff; {
+		case size < 1<<10: // subnormal
+			bits = bits&signBit | math.Float32bits(float32(size)*0x1p-24)
+		case size == infinity16:
+			bits |= infinity32
+		default:
+			bits |= infinity32 | quiet32
+		}
 	}
-	return math.Float32frombits(sign | bits)
+	return math.Float32frombits(bits)
 }
 
 // FromBFloat16 is exact.

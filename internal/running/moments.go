@@ -95,13 +95,37 @@ func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
 			*whole = whole.Merge(Weighing(w))
 			for first := 0; first < b.Dim; first += len(room) {
 				values := room.channels(b, position, first)
+				merged := mergeOrdinary(outputs[first:], values, shares)
+				if values = values[merged:]; len(values) == 0 {
+					continue
+				}
 				for c, x := range values {
 					singles[c] = Moment{Mean: float64(x), Variance: float64(x - x)} // a value that is not finite has no variance
 				}
-				MergeMoments(outputs[first:], singles[:len(values)], shares)
+				MergeMoments(outputs[first+merged:], singles[:len(values)], shares)
 			}
 		}
 	}
+}
+
+// mergeOrdinary is MergeMoments for single values that are lighter than own. It stops at a gap that is not finite, and returns how far it got.
+func mergeOrdinary[F view.Float](own []Moment, values []F, shares Shares) int {
+	if !(shares.Own >= shares.Other) {
+		return 0
+	}
+	own = own[:len(values)]
+	for i, x := range values {
+		m := &own[i]
+		gap := (float64(x) - m.Mean) - m.Rest
+		if !isFinite(gap) {
+			return i
+		}
+		step := float64(shares.Other * gap)
+		move := m.Rest + step
+		mean := m.Mean + move
+		m.Mean, m.Rest, m.Variance = mean, move-(mean-m.Mean), float64(shares.Own*m.Variance)+float64(step*float64(shares.Own*gap))
+	}
+	return len(values)
 }
 
 // Merge adds the positions of other to s.

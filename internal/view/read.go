@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 
@@ -13,48 +14,63 @@ import (
 const bigEndian = cpu.IsBigEndian
 
 // Read fills dst with the values from index first on, in plain Go.
-func (v Values[F]) Read(dst []F, first int) {
-	if x, ok := v.Floats(); ok {
-		Copy(dst, x[first:][:len(dst)])
-		return
-	}
-	stored, swapped := v.Bytes()[first*v.typ.Size():], bigEndian && !v.fromBytes
+func (v Values[F]) Read(dst []F, first int) { v.read(dst, first) }
+
+// Read is that of the Values of a batch InValues or InTable. It spares a short read their copy.
+func (b *Batch[F]) Read(dst []F, first int) { b.values.read(dst, first) }
+
+func (v *Values[F]) read(dst []F, first int) {
+	swapped := bigEndian && !v.fromBytes
 	switch v.typ {
 	case Float16:
-		for i := range dst {
-			dst[i] = F(half.FromFloat16(word16(stored[2*i:], swapped)))
+		stored := elements[[2]byte](v.data, v.len)[first:][:len(dst)]
+		for i := range stored {
+			dst[i] = F(half.FromFloat16(word16(stored[i][:], swapped)))
 		}
 	case BFloat16:
-		for i := range dst {
-			dst[i] = F(half.FromBFloat16(word16(stored[2*i:], swapped)))
-		}
-	case Float32:
-		for i := range dst {
-			dst[i] = F(math.Float32frombits(word32(stored[4*i:], swapped)))
-		}
-	case Float64:
-		for i := range dst {
-			dst[i] = F(math.Float64frombits(word64(stored[8*i:], swapped)))
+		stored := elements[[2]byte](v.data, v.len)[first:][:len(dst)]
+		for i := range stored {
+			dst[i] = F(half.FromBFloat16(word16(stored[i][:], swapped)))
 		}
 	case Int8:
 		for len(dst) > 0 {
 			scale, n := v.Scale(first)
-			n = min(n, len(dst))
-			for i, q := range stored[:n] {
-				dst[i] = F(int8(q)) * scale
+			part := dst[:min(n, len(dst))]
+			for i, q := range elements[int8](v.data, v.len)[first:][:len(part)] {
+				part[i] = F(q) * scale
 			}
-			dst, stored, first = dst[n:], stored[n:], first+n
+			dst, first = dst[len(part):], first+len(part)
+		}
+	default:
+		v.readFloats(dst, first, swapped)
+	}
+}
+
+func (v *Values[F]) readFloats(dst []F, first int, swapped bool) {
+	if x, ok := v.Floats(); ok {
+		Copy(dst, x[first:][:len(dst)])
+	} else if v.typ == Float32 {
+		stored := elements[[4]byte](v.data, v.len)[first:][:len(dst)]
+		for i := range stored {
+			dst[i] = F(math.Float32frombits(word32(stored[i][:], swapped)))
+		}
+	} else {
+		stored := elements[[8]byte](v.data, v.len)[first:][:len(dst)]
+		for i := range stored {
+			dst[i] = F(math.Float64frombits(word64(stored[i][:], swapped)))
 		}
 	}
 }
 
+func elements[E any](data unsafe.Pointer, n int) []E { return unsafe.Slice((*E)(data), n) }
+
 // Scale is that of value i, and how many values from there on have it.
 func (v Values[F]) Scale(i int) (scale F, n int) {
-	scales, group := v.Scales()
-	if scales == nil {
+	if v.scales == nil {
 		return 1, v.len - i
 	}
-	return scales[i/group], group - i%group
+	block := i / v.group
+	return unsafe.Slice(v.scales, block+1)[block], (block+1)*v.group - i
 }
 
 func word16(b []byte, swapped bool) uint16 {
