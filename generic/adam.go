@@ -26,19 +26,16 @@ func AdamStep[F Float](param, grad, m, v []F, step int, cfg AdamConfig) {
 	eps := cfg.Eps * root
 	shrink := 1 - cfg.LearningRate*cfg.WeightDecay
 	grad, m, v = grad[:len(param)], m[:len(param)], v[:len(param)]
-	rate1, rate2, normal := 1-cfg.Beta1, 1-cfg.Beta2, normalRange[F]()
+	rate1, rate2 := 1-cfg.Beta1, 1-cfg.Beta2
 	for i := range param {
 		g := float64(grad[i])
-		mean, square := cfg.Beta1*float64(m[i])+rate1*g, cfg.Beta2*float64(v[i])+rate2*g*g
-		stored := F(square)
-		if m[i], v[i] = F(mean), stored; !normal.has(mean) || !normal.has(square) {
-			m[i], v[i] = flushed[F](mean), flushed[F](square)
-			if mean = float64(m[i]); v[i] == 0 {
-				stored = F(smallestNormal[F]())
-			}
+		m[i] = flushed[F](cfg.Beta1*float64(m[i]) + rate1*g)
+		v[i] = flushed[F](cfg.Beta2*float64(v[i]) + rate2*g*g)
+		size := F(math.Sqrt(float64(v[i]))) // as precise as the stored square, and for float32 much quicker
+		if size == 0 {
+			size = F(math.Sqrt(smallestNormal[F]()))
 		}
-		size := F(math.Sqrt(float64(stored))) // as precise as the stored square, and for float32 much quicker
-		param[i] = F(shrink*float64(param[i]) - rate*mean/(float64(size)+eps))
+		param[i] = F(shrink*float64(param[i]) - rate*float64(m[i])/(float64(size)+eps))
 	}
 }
 

@@ -62,12 +62,12 @@ func (e *exponent) ofRatio(x, pivot float64) float64 {
 }
 
 // term is (x/pivot)ᵖ and, free of cancellation, its excess over 1. For the geometric mean it is ln(x/pivot).
-func (e *exponent) term(x, pivot float64) (power, excess float64) {
+// An exponent without factors needs t = ln(|x|/pivot).
+func (e *exponent) term(x, pivot, t float64) (power, excess float64) {
 	if e.factors > 0 {
 		power = e.multiplied(x, pivot)
 		return power, power - 1
 	}
-	t := logRatio(math.Abs(x), pivot)
 	if e.geometric {
 		return t, 0
 	}

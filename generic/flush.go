@@ -37,7 +37,7 @@ func faded(x float64) float64 {
 
 // flushed narrows x, to 0 if it is below the smallest normal F.
 func flushed[F Float](x float64) F {
-	if math.Abs(x) < smallestNormal[F]() {
+	if math.Float64bits(x)<<1 < math.Float64bits(smallestNormal[F]())<<1 {
 		return 0
 	}
 	return F(x)

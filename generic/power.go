@@ -142,26 +142,46 @@ func (s *shares[F]) at(k int) (share float64, counts bool) {
 	return s.scale * float64(s.weights[k]), s.weights[k] != 0
 }
 
-// powerMean is that of one channel.
-func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) float64 {
-	// No power overflows, and none that matters underflows, once the values are divided by the one whose power is largest.
-	lo, hi := math.Inf(1), math.Inf(-1)
+// extremes are those of the values that count.
+func (s *shares[F]) extremes(x []F) (lo, hi float64) {
+	if s.weights == nil {
+		return extremes(x)
+	}
+	lo, hi = math.Inf(1), math.Inf(-1)
 	for k, x := range x {
-		if _, counts := w.at(k); counts && !(lo < float64(x) && float64(x) < hi) {
+		if s.weights[k] != 0 && !(lo < float64(x) && float64(x) < hi) {
 			lo, hi = min(lo, float64(x)), max(hi, float64(x))
 		}
 	}
+	return lo, hi
+}
+
+// powerMean is that of one channel.
+func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) float64 {
+	// No power overflows, and none that matters underflows, once the values are divided by the one whose power is largest.
+	lo, hi := w.extremes(x)
 	pivot, settled := power.pivot(max(lo, floor), max(hi, floor))
 	if settled {
 		return pivot
 	}
 	var powers, excesses tally
-	for k, x := range x {
-		if share, counts := w.at(k); counts {
-			term, excess := power.term(atLeast(x, floor), pivot)
-			powers.add(share * term)
-			excesses.add(share * excess)
+	var logs [blockLen]float64
+	for first := 0; first < len(x); first += blockLen {
+		block := x[first:min(first+blockLen, len(x))]
+		if power.factors == 0 { // in a loop of their own, the logarithms overlap in time
+			for k, x := range block {
+				logs[k] = logRatio(math.Abs(atLeast(x, floor)), pivot)
+			}
 		}
+		var sum, excess float64
+		for k, x := range block {
+			if share, counts := w.at(first + k); counts {
+				term, over := power.term(atLeast(x, floor), pivot, logs[k])
+				sum, excess = sum+share*term, excess+share*over
+			}
+		}
+		powers.add(sum)
+		excesses.add(excess)
 	}
 	return power.root(powers.value()/w.total, excesses.value()/w.total, pivot)
 }

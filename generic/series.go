@@ -71,8 +71,12 @@ func (it *item[F]) repeatOutputs(out []F, before []float64) {
 		scaled(out, before, 1)
 		repeatStep(out, 0, first, it.dim)
 	}
-	for k := 1; k < len(it.places); k++ {
-		repeatStep(out, it.places[k-1], it.places[k], it.dim)
+	previous := first
+	for _, place := range it.places {
+		if place > previous+1 {
+			repeatStep(out, previous, place, it.dim)
+		}
+		previous = place
 	}
 	repeatStep(out, last, it.length, it.dim)
 }

@@ -43,22 +43,34 @@ func blend[F Float](avg, x []F, decay, rate float64) {
 	if decay < rate {
 		near, far, share = far, near, decay
 	}
-	near, far, normal := near[:len(avg)], far[:len(avg)], normalRange[F]()
-	for i := range avg {
-		a, b := float64(near[i]), float64(far[i])
-		next := (1-share)*a + share*b
-		if isWide[F]() { // where that could take a value away from an equal one
-			next = a - share*(a-b)
-		}
-		if normal.has(next) {
-			avg[i] = F(next)
-		} else if a != b {
+	for i := 0; i < len(avg); i++ {
+		if i = blendWhileNormal(avg, near, far, i, share); i < len(avg) && near[i] != far[i] {
+			a, b := float64(near[i]), float64(far[i])
+			next := a - share*(a-b)
 			if !isFinite(next) {
 				next = (1-share)*a + share*b
 			}
 			avg[i] = flushed[F](next)
 		}
 	}
+}
+
+// blendWhileNormal moves the values from i on, and stops at a result that is not a normal F.
+func blendWhileNormal[F Float](avg, near, far []F, i int, share float64) int {
+	near, far, keep, normal := near[:len(avg)], far[:len(avg)], 1-share, normalRange[F]()
+	for ; uint(i) < uint(len(avg)); i++ {
+		var next float64
+		if isWide[F]() { // two rounded products could take a value away from an equal one
+			next = float64(near[i]) - share*float64(near[i]-far[i])
+		} else {
+			next = keep*float64(near[i]) + share*float64(far[i])
+		}
+		if !normal.has(next) {
+			break
+		}
+		avg[i] = F(next)
+	}
+	return i
 }
 
 // EMAUpdateCompensated is [EMAUpdate] of the average avg + residual, in which residual keeps what avg is too coarse for.
