@@ -55,18 +55,19 @@ func emaStdDev[F Float](it *item[F], means, deviations []F, schedule *emaSchedul
 // followChannel takes one channel through a block of steps that are all alike. y gets the averages, and z the deviations.
 func followChannel[F Float](a *decaying, s *emaSpread, y, z, x []F, outputs, rows []int, step *step, w *emaWeights) {
 	outputs, z = outputs[:len(rows)], z[:len(y)]
+	keep, rate, before, gain, factor := step.keep, step.rate, w.before, w.gain, 4*w.factor
 	for k := 0; k < len(rows); k++ {
 		average, previous, gap, squares := a.value, s.previous, s.gap.value, s.squares.value
-		for ; k < len(rows); k++ {
-			x := float64(x[rows[k]])
-			nextAverage, nextGap := step.keep*average+step.rate*x, step.keep*gap+w.before*(x/4-previous)
+		for ; uint(k) < uint(len(rows)); k++ {
+			x, at := float64(x[rows[k]]), outputs[k]
+			nextGap := keep*gap + before*(x/4-previous)
 			scaled := nextGap * s.perUnit
-			nextSquares := step.keep*squares + w.gain*scaled*scaled
-			if !(0x1p-400 < nextSquares && nextSquares < 0x1p400) || isWide[F]() && needsCare(average, x, nextAverage) {
+			nextSquares := keep*squares + gain*scaled*scaled
+			if !(0x1p-400 < nextSquares && nextSquares < 0x1p400) {
 				break
 			}
-			average, previous, gap, squares = nextAverage, x/4, nextGap, nextSquares
-			y[outputs[k]], z[outputs[k]] = F(average), F(math.Sqrt(squares)*w.factor*s.unit*4)
+			average, previous, gap, squares = mix[F](keep, average, rate, x), x/4, nextGap, nextSquares
+			y[at], z[at] = F(average), F(math.Sqrt(squares)*factor*s.unit)
 		}
 		if a.value, s.previous, s.gap.value, s.squares.value = average, previous, gap, squares; k < len(rows) {
 			x := float64(x[rows[k]])

@@ -50,6 +50,8 @@ func (b *Batch[F]) extreme(dst []F, sign F) []F {
 		switch out := it.pooled(dst); {
 		case it.n == 0:
 			view.Clear(out)
+		case it.n == 1:
+			view.Copy(out, it.row(0))
 		case it.dim == 1:
 			out[0] = sign * F(least(it.channel(0), sign))
 		default:

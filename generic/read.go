@@ -64,8 +64,15 @@ func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
 	}
 	if it.batch.Source() == view.InTable {
 		ids, stride, rows := it.batch.IDs(), it.batch.Stride(), offsets.uneven(n)
-		for k := range rows {
-			rows[k] = int(ids.At(it.start+it.place(lo+k)))*stride + it.batch.FirstChannel() + first
+		if it.places == nil {
+			ids.CopyTo(rows, it.start+it.first+lo)
+		} else {
+			for k := range rows {
+				rows[k] = int(ids.At(it.start + it.places[lo+k]))
+			}
+		}
+		for k, id := range rows {
+			rows[k] = id*stride + it.batch.FirstChannel() + first
 		}
 		if it.table != nil {
 			return it.table, rows

@@ -12,21 +12,37 @@ func stepOf[F Float](keep, rate float64) step {
 	return step{keep, rate, keep > 0 && (rate >= slowRate || rate > 0 && !isWide[F]())}
 }
 
-// take is a step for any input. A constant does not drift, and a forgotten infinity leaves no NaN.
+// take is a step for any input. A forgotten infinity leaves no NaN.
 func (s *step) take(average decaying, x float64) decaying {
 	if average.value == x || s.keep == 0 {
 		return decaying{value: x}
 	}
 	next := average.plus(s.keep, s.rate, s.rate*x)
-	if math.Abs(next.value) > math.MaxFloat64 && isFinite(average.value) && isFinite(x) { // by rounding alone
-		return decaying{value: math.Copysign(math.MaxFloat64, x)}
+	if !isFinite(next.value) {
+		return decaying{value: settled(next.value, average.value, x)}
 	}
 	return next
 }
 
-// needsCare reports whether the rounding of an ordinary step could show in float64, as a constant that drifts or as an overflow.
-func needsCare(average, x, next float64) bool {
-	return average == x || math.Abs(next) > math.MaxFloat64
+// settled mends the rounding of a step from average to next, as narrowing to float32 would: a constant stays, and nothing overflows.
+func settled(next, average, x float64) float64 {
+	switch {
+	case average == x:
+		return x
+	case next > math.MaxFloat64:
+		return max(average, x)
+	case next < -math.MaxFloat64:
+		return min(average, x)
+	}
+	return next
+}
+
+// mix is an ordinary step.
+func mix[F Float](keep, average, rate, x float64) float64 {
+	if isWide[F]() {
+		return settled(keep*average+rate*x, average, x)
+	}
+	return keep*average + rate*x
 }
 
 // averages is room for the average of each channel, which starts from the stored one, or from 0 if that is nil.
@@ -58,8 +74,8 @@ func smoothChannel[F Float](y, x []F, outputs, rows []int, average decaying, ste
 	outputs, rows = outputs[:len(steps)], rows[:len(steps)]
 	for k := range steps {
 		s, x := &steps[k], float64(x[rows[k]])
-		if next := s.keep*average.value + s.rate*x; s.ordinary && !(isWide[F]() && needsCare(average.value, x, next)) {
-			average = decaying{value: next}
+		if s.ordinary {
+			average = decaying{value: mix[F](s.keep, average.value, s.rate, x)}
 		} else {
 			average = s.take(average, x)
 		}
@@ -69,22 +85,30 @@ func smoothChannel[F Float](y, x []F, outputs, rows []int, average decaying, ste
 }
 
 func smoothRows[F Float](y, x []F, outputs, rows []int, averages []decaying, steps []step) {
-	for k := range steps {
-		s, y, x := &steps[k], y[outputs[k]:][:len(averages)], x[rows[k]:][:len(averages)]
-		c := 0
-		for keep, rate := s.keep, s.rate; s.ordinary && c < len(x); c++ {
-			average, x := &averages[c], float64(x[c])
-			next := keep*average.value + rate*x
-			if isWide[F]() && needsCare(average.value, x, next) {
-				break
+	for k := 0; k < len(steps); k++ {
+		if k += mixRows(y, x, outputs[k:], rows[k:], averages, steps[k:]); k < len(steps) {
+			for c, x := range x[rows[k]:][:len(averages)] {
+				averages[c] = steps[k].take(averages[c], float64(x))
+				y[outputs[k]+c] = F(averages[c].value)
 			}
-			average.value, y[c] = next, F(next)
-		}
-		for ; c < len(x); c++ {
-			averages[c] = s.take(averages[c], float64(x[c]))
-			y[c] = F(averages[c].value)
 		}
 	}
+}
+
+// mixRows takes the first steps for as long as they are ordinary, and returns how many those are.
+func mixRows[F Float](y, x []F, outputs, rows []int, averages []decaying, steps []step) int {
+	outputs, rows = outputs[:len(steps)], rows[:len(steps)]
+	for k, s := range steps {
+		if !s.ordinary {
+			return k
+		}
+		output, row := outputs[k], rows[k]
+		for c := range averages {
+			next := mix[F](s.keep, averages[c].value, s.rate, float64(x[row+c]))
+			averages[c].value, y[output+c] = next, F(next)
+		}
+	}
+	return len(steps)
 }
 
 // finishSmoothing fills in the masked steps, and stores the averages unless stored is nil.

@@ -49,7 +49,7 @@ func (b *Batch[F]) meanAndSpread(dst, spread, weights []F, correction float64, r
 			}
 			for c, mean := range centres {
 				variance, unit := squares[c]/total, 1.0
-				if !isTrustedVariance[F](mean, squares[c], variance, bessel) {
+				if !isTrustedVariance(w, mean, squares[c], variance, bessel) {
 					variance, unit = carefulVariance(it.channel(first+c), w)
 				}
 				if variance *= bessel; root {
@@ -114,11 +114,12 @@ func addSquares[F Float](sums, means []float64, x []F, rows []int, weights []F) 
 }
 
 // isTrustedVariance reports whether nothing has left the range, and the spread is far above the rounding of the mean.
-func isTrustedVariance[F Float](mean, squares, variance, bessel float64) bool {
-	if math.IsNaN(mean) || !isWide[F]() && squares == 0 { // no square of float32 underflows
-		return true
+func isTrustedVariance[F Float](weights []F, mean, squares, variance, bessel float64) bool {
+	if squares == 0 { // the values are equal, unless their squares can have underflowed
+		return !isWide[F]() || weights == nil && math.Abs(mean) > 0x1p-400
 	}
-	return variance > 0x1p-50*mean*mean && variance > 0x1p-900 && squares > 0x1p-900 && !(variance*bessel > 0x1p1000) && isFinite(variance)
+	inRange := 0x1p-900 < squares && 0x1p-900 < variance && variance < 0x1p1000 && !(variance*bessel > 0x1p1000)
+	return inRange && variance > 0x1p-50*mean*mean || math.IsNaN(mean)
 }
 
 // carefulVariance is that of unit·x, for a unit that keeps the squares in range.

@@ -152,7 +152,7 @@ func deviation[F Float](x []F) float64 {
 	n := float64(len(x))
 	mean := sum(x) / n
 	squares := sumOfSquares(x, nil, mean)
-	if isTrustedVariance[F](mean, squares, squares/n, 1) {
+	if isTrustedVariance[F](nil, mean, squares, squares/n, 1) {
 		return math.Sqrt(squares / (2 * n))
 	}
 	variance, unit := carefulVariance(x, nil)
