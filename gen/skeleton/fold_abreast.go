@@ -68,6 +68,7 @@ func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.W
 	b.While(left.AtLeast(simd.WideLanes), func() {
 		step(make([]simd.Part, len(tail)))
 		for _, r := range rows {
+			r.streams.x.At(512).Prefetch() // a CPU does not see the order in these short streams
 			r.streams.step(simd.WideLanes)
 		}
 		rows[0].stepIndices(simd.WideLanes)
