@@ -41,6 +41,16 @@ func TestPlainLoopsAndPathsComputeTheSame(t *testing.T) {
 	}
 }
 
+func TestOddValuesRaiseNoFalseAlarm(t *testing.T) {
+	for _, c := range parse(t, "-kernel Mean,MeanVariance,PowerMean,LogSumExp,SMA -shape 3x40,2x30x5 -type float32,float64").cases {
+		for _, c.Values = range workload.Contents {
+			if got := workload.NewJob(c).OnPath(kernels.Paths()[0], 1).Error; !(got <= c.Tolerance()) {
+				t.Errorf("%s is off by %.2g", c, got)
+			}
+		}
+	}
+}
+
 func TestAWrongResultFailsTheRun(t *testing.T) {
 	for name, spoil := range map[string]float32{"small error": 1.0001, "NaN": float32(math.NaN())} {
 		opts := parse(t, "-kernel Mean -shape 4x9 -path generic -time 1ms")
@@ -73,7 +83,7 @@ func TestFloat64ErrorsAreSeenBelowFloat32sPrecision(t *testing.T) {
 
 func TestNoFlagsGiveOneScreen(t *testing.T) {
 	opts := parse(t, "")
-	if total := opts.each * time.Duration(len(opts.cases)*(len(opts.paths)+2)); !opts.summary || total < 15*time.Second || total > 30*time.Second {
+	if total := opts.each * time.Duration(len(opts.cases)*(len(opts.paths)+2)); !opts.summary || total < 20*time.Second || total > 30*time.Second {
 		t.Errorf("summary is %t, and the turns take %v", opts.summary, total)
 	}
 	opts.each, opts.cases = time.Millisecond, opts.cases[:1]

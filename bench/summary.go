@@ -12,8 +12,8 @@ import (
 	"github.com/wavg/wavg/bench/internal/workload"
 )
 
-// summaryTime is shared among the contenders of the common jobs. A turn lasts longer than its share, and the data takes time to make.
-const summaryTime = 20 * time.Second
+// summaryTime is shared among the contenders of the common jobs. Making the data and checking the results takes a few seconds more.
+const summaryTime = 25 * time.Second
 
 var commonJobs = workload.Cases(`
 	Mean 1x16x384 mask=ones
