@@ -1,7 +1,7 @@
 package main
 
 func drawVariances(p *problem) {
-	p.side = p.mostlyWithinReach(p.drawBeside(anyOf(p, len(p.x), p.count*p.length)))
+	p.side = p.sometimesFarApart(p.drawBeside(anyOf(p, len(p.x), p.count*p.length)))
 	if !p.oneIn(8) {
 		dropSigns(p.side)
 	}

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/wavg/wavg/internal/draw"
-)
+import "github.com/wavg/wavg/internal/draw"
 
 // weights draws n of them, or none.
 func (p *problem) weights(n int) []float64 {
@@ -14,23 +10,18 @@ func (p *problem) weights(n int) []float64 {
 	case 1, 2:
 		return p.draw(constant, n)
 	}
-	return p.mostlyWithinReach(p.drawBeside(n))
+	return p.sometimesFarApart(p.drawBeside(n))
 }
 
-// mostlyWithinReach usually raises the float64 weights that are less than 1e-300 of the largest, for which the bounds are looser.
-func (p *problem) mostlyWithinReach(w []float64) []float64 {
-	if p.precision == draw.Float32 || p.oneIn(4) {
+// sometimesFarApart now and then moves float64 weights toward the two ends of the range, where no one scale holds them all.
+func (p *problem) sometimesFarApart(w []float64) []float64 {
+	if p.precision == draw.Float32 || !p.oneIn(6) {
 		return w
 	}
-	least := 0.0
-	for _, v := range w {
-		if finite(v) {
-			least = max(least, math.Abs(v)*0x1p-995)
-		}
-	}
-	for i, v := range w {
-		if v != 0 && math.Abs(v) < least {
-			w[i] = math.Copysign(least*p.magnitude(0, 100), v)
+	heavy, light, rarity := p.magnitude(-100, 1000), p.magnitude(-1074, -600), anyOf(p, 2, len(w)+1)
+	for i := range w {
+		if w[i] = light * (1 + p.uniform()); p.oneIn(rarity) {
+			w[i] = heavy * (1 + p.uniform())
 		}
 	}
 	return w

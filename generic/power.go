@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 // PowerMean is (Σxᵖ/n)^(1/p), Count×Dim; p = 0 is the geometric mean. See kernels.PowerMean.
@@ -14,7 +15,7 @@ func PowerMean[F Float](dst []F, b Batch[F], p float64) []F {
 }
 
 // WeightedPowerMean is (Σw·xᵖ/Σw)^(1/p), Count×Dim. weights has one for each position, or is nil for uniform.
-// An item's nonzero weights should lie within a factor of 1e300 of each other. See kernels.WeightedPowerMean.
+// See kernels.WeightedPowerMean.
 func WeightedPowerMean[F Float](dst []F, b Batch[F], weights []F, p float64) []F {
 	const fn check.Func = "generic.WeightedPowerMean"
 	fn.Power(p)
@@ -183,7 +184,11 @@ func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) flo
 		powers.add(sum)
 		excesses.add(excess)
 	}
-	return power.root(powers.value()/w.total, excesses.value()/w.total, pivot)
+	mean := powers.value() / w.total
+	if w.weights != nil && unbounded.HidesPowers(mean, power.p, lo, hi) {
+		return unbounded.PowerMean(x, w.weights, power.p, pivot)
+	}
+	return power.root(mean, excesses.value()/w.total, pivot)
 }
 
 // atLeast is max(x, floor).

@@ -2,14 +2,14 @@ package generic
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 // MeanVariance is μ = Σw·x/Σw, Count×Dim. variance, unless nil, receives Σw(x−μ)²/(Σw − correction·Σw²/Σw).
-// An item's nonzero weights should lie within a factor of 1e300 of each other. See kernels.MeanVariance.
+// See kernels.MeanVariance.
 func MeanVariance[F Float](dst, variance []F, b Batch[F], weights []F, correction float64) []F {
 	dst = check.MeanAndSpread("generic.MeanVariance", dst, "variance", variance, b.checked(), weights, correction)
 	return b.meanAndSpread(dst, variance, weights, correction, false)
@@ -48,17 +48,11 @@ func (b *Batch[F]) meanAndSpread(dst, spread, weights []F, correction float64, r
 				centres, squares = it.stripSquares(first, w, total)
 			}
 			for c, mean := range centres {
-				variance, unit := squares[c]/total, 1.0
+				variance := squares[c] / total
 				if !isTrustedVariance(w, mean, squares[c], variance, bessel) {
-					variance, unit = carefulVariance(it.channel(first+c), w)
-				}
-				if variance *= bessel; root {
+					variance = carefulSpread(it.channel(first+c), w, correction, root)
+				} else if variance *= bessel; root {
 					variance = math.Sqrt(variance)
-				}
-				if unit != 1 {
-					if variance /= unit; !root {
-						variance /= unit
-					}
 				}
 				means[first+c], spreads[first+c] = F(mean), F(variance)
 			}
@@ -118,43 +112,15 @@ func isTrustedVariance[F Float](weights []F, mean, squares, variance, bessel flo
 	if squares == 0 { // the values are equal, unless their squares can have underflowed
 		return !isWide[F]() || weights == nil && math.Abs(mean) > 0x1p-400
 	}
-	inRange := 0x1p-900 < squares && 0x1p-900 < variance && variance < 0x1p1000 && !(variance*bessel > 0x1p1000)
+	inRange := 0x1p-900 < squares && 0x1p-900 < variance && variance < 0x1p1000 && variance*bessel < 0x1p1000 && bessel < 0x1p500
 	return inRange && variance > 0x1p-50*mean*mean || math.IsNaN(mean)
 }
 
-// carefulVariance is that of unit·x, for a unit that keeps the squares in range.
-// It measures from the heaviest value, which is never far from the mean, so that a large mean takes no digits from the spread.
-func carefulVariance[F Float](x, weights []F) (variance, unit float64) {
-	heaviest := 0
-	if weights != nil {
-		heaviest = slices.Index(weights, slices.Max(weights))
+// carefulSpread is the variance of one channel, or its root, for any input.
+func carefulSpread[F Float](x, weights []F, correction float64, root bool) float64 {
+	variance := unbounded.Variance(x, weights, correction)
+	if root {
+		return variance.Sqrt().Float()
 	}
-	largest, differ := 0.0, false
-	for k, v := range x {
-		if v != x[heaviest] && weightAt(weights, k) != 0 {
-			if largest, differ = max(largest, math.Abs(float64(v))), true; !isFinite(largest) {
-				break
-			}
-		}
-	}
-	if largest = max(largest, math.Abs(float64(x[heaviest]))); !differ || !isFinite(largest) {
-		return largest - largest, 1 // 0, or NaN
-	}
-	unit = min(0x1p300*unitScale(largest), 0x1p1023) // large, so that a small square times a small weight does not underflow
-	origin, scale := float64(x[heaviest])*unit, unitScale(weightAt(weights, heaviest))
-	var total, offsets, squares tally
-	for k, x := range x {
-		if w := scale * weightAt(weights, k); w != 0 {
-			total.add(w)
-			offsets.add(w * (float64(x)*unit - origin))
-		}
-	}
-	offset := offsets.value() / total.value()
-	for k, x := range x {
-		if w := scale * weightAt(weights, k); w != 0 {
-			deviation := float64(x)*unit - origin - offset
-			squares.add(w * deviation * deviation)
-		}
-	}
-	return squares.value() / total.value(), unit
+	return variance.Float()
 }

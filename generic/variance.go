@@ -2,8 +2,10 @@ package generic
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 // InverseVarianceMean is Σσ⁻²·x/Σσ⁻², Count×Dim. variances has one for each value, or for each position.
@@ -20,8 +22,16 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 			continue
 		}
 		if len(variances) != b.checked().Positions()*b.Dim {
-			weights, lowest := inverseWeights(it, it.kept(variances))
+			own := it.kept(variances)
+			weights, lowest := inverseWeights(it, own)
 			fill(combined, math.Abs(lowest)/weightedMean(out, it, weights))
+			if hasUnderflowed[F](weights) {
+				for c, mean := range out {
+					if isFinite(float64(mean)) {
+						out[c] = F(unbounded.InverseVarianceMean(it.channel(c), own))
+					}
+				}
+			}
 			continue
 		}
 		for first := 0; first < b.Dim; first += stripWidth {
@@ -51,16 +61,25 @@ func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first in
 		mean, variance := products/totals[c], 1/totals[c]
 		if !isFinite(mean) || !isFinite(variance) || losesDigits(products, totals[c]) {
 			// Beside the lowest variance no weight is above 1, and variances of 0 have a limit.
-			weights, lowest := inverseWeights(it, it.pick(forKept, variances[first+c:], it.dim))
+			own := it.pick(forKept, variances[first+c:], it.dim)
+			weights, lowest := inverseWeights(it, own)
 			total := sum(weights)
 			if mean, variance = 0, math.Abs(lowest)/total; total != 0 {
 				mean = quotient(it.channel(first+c), weights, total)
+			}
+			if isFinite(mean) && hasUnderflowed[F](weights) {
+				mean = unbounded.InverseVarianceMean(it.channel(first+c), own)
 			}
 		}
 		if means[first+c] = F(mean); combined != nil {
 			combined[first+c] = F(variance)
 		}
 	}
+}
+
+// hasUnderflowed reports whether a weight has lost digits that a large F could bring to light.
+func hasUnderflowed[F Float](weights []float64) bool {
+	return isWide[F]() && slices.ContainsFunc(weights, func(w float64) bool { return 0 < w && w < 0x1p-1022 })
 }
 
 // sumOverVariances is Σx/v and Σ1/v.
@@ -155,6 +174,5 @@ func deviation[F Float](x []F) float64 {
 	if isTrustedVariance[F](nil, mean, squares, squares/n, 1) {
 		return math.Sqrt(squares / (2 * n))
 	}
-	variance, unit := carefulVariance(x, nil)
-	return math.Sqrt(variance/2) / unit
+	return unbounded.Variance(x, nil, 0).Div(unbounded.Of(2)).Sqrt().Float()
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/exact"
+	"github.com/wavg/wavg/internal/unbounded"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -161,24 +162,13 @@ func carefulQuotient[F, W Float](x []F, weights []W, divisor float64) float64 {
 	if special != 0 {
 		return special / below
 	}
-	var above tally
-	aboveExp := math.MinInt16
+	var above unbounded.Sum
 	for k, x := range x {
-		w, wExp := math.Frexp(weightAt(weights, k))
-		v, vExp := math.Frexp(float64(x))
-		if w == 0 || v == 0 {
-			continue
+		if w := weightAt(weights, k); w != 0 {
+			above.Add(unbounded.Of(w).Mul(unbounded.Of(float64(x))))
 		}
-		if rise := wExp + vExp - aboveExp; rise > 0 {
-			above, aboveExp = tally{math.Ldexp(above.rounded, -rise), math.Ldexp(above.lost, -rise)}, aboveExp+rise
-		}
-		above.add(math.Ldexp(w*v, wExp+vExp-aboveExp))
 	}
-	q, exp := above.value()/below, aboveExp-belowExp
-	if math.Abs(math.Ldexp(q, exp-1)) < 0x1p1023*(1+0x1p-44) { // a mean of the largest float64 stays in range
-		return max(-math.MaxFloat64, min(math.Ldexp(q, exp), math.MaxFloat64))
-	}
-	return math.Ldexp(q, exp)
+	return above.Total().Div(unbounded.Scaled(below, belowExp)).Float()
 }
 
 // writeShares writes w/total for each of the item's kept positions to dst, in which positions are stride apart.

@@ -36,7 +36,7 @@ func (a Arithmetic) InverseVarianceMean(x, variances []float64) (mean, variance 
 			total, magnitude = total.add(term), magnitude.add(term.magnitude())
 		}
 	}
-	return onScale(total, magnitude.add(a.faintTerms(x, weights))), relative(combined)
+	return onScale(total, magnitude), relative(combined)
 }
 
 // InverseVariancePool weighs each row by the inverse of its variance across its dim channels.

@@ -1,9 +1,7 @@
 package oracle
 
 import (
-	"math"
 	"math/big"
-	"slices"
 )
 
 // weightAt takes nil for weights of 1.
@@ -63,36 +61,7 @@ func (a Arithmetic) WeightedMean(x, w []float64) Expectation {
 	if weight.abs() == 0 {
 		return Expectation{}
 	}
-	return onScale(total.div(weight), magnitude.add(a.faintTerms(x, a.numbers(w))).div(weight))
-}
-
-// reach is how far below the largest weight another can lie, and still have a share of the total that float64 holds in full.
-const reach = 1e-300
-
-// faintTerms is what a weighted sum's scale gains from the weights that are out of reach: each may count as anything up to the reach.
-func (a Arithmetic) faintTerms(x []float64, w []number) (gain number) {
-	if !a.Float64 {
-		return zero
-	}
-	var largest number
-	for _, w := range w {
-		if w.magnitude().sub(largest).sign() > 0 {
-			largest = w.magnitude()
-		}
-	}
-	least := largest.mul(rough(reach))
-	for j, w := range w {
-		if w.sign() != 0 && w.magnitude().sub(least).sign() < 0 && finite(x[j]) {
-			gain = gain.add(least.mul(rough(math.Abs(x[j]))))
-		}
-	}
-	return gain.div(rough(Averaged * Float64Share))
-}
-
-// outOfReach reports whether some weight above 0 is.
-func outOfReach(w []float64) bool {
-	largest := largestFinite(w)
-	return slices.ContainsFunc(w, func(w float64) bool { return w > 0 && w/largest < reach })
+	return onScale(total.div(weight), magnitude.div(weight))
 }
 
 // PositionMean is the mean with weights 1, 2, 3, ….

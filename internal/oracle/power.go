@@ -31,8 +31,6 @@ func (a Arithmetic) PowerMean(x, w []float64, p float64) Expectation {
 		return Exactly(nan)
 	case p <= 0 && slices.Contains(x, 0):
 		return Expectation{}
-	case outOfReach(w):
-		return Unspecified
 	}
 	odd := whole(p) && math.Mod(p, 2) == 1
 	unit := dominant(x, p)

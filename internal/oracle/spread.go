@@ -23,9 +23,6 @@ func (a Arithmetic) spread(x, w []float64, correction float64, expect func(varia
 	if hasNaN(x) || hasInf(x) || hasNaN(w) || hasInf(w) || hasNegative(w) {
 		return Exactly(nan)
 	}
-	if outOfReach(w) {
-		return Unspecified
-	}
 	// The variance is that of the differences from any one value. Those from the heaviest lose the least to rounding.
 	origin := a.number(x[0])
 	if w != nil {

@@ -15,7 +15,4 @@
 // Each bound on an error is a millionth of that in kernels, on the same scale, with a floor of 2⁻¹⁰²².
 // So a [Mean] is within 2e-12 × the mean of |x|. On ordinary data, means and variances are good to the last few digits,
 // however large the mean is beside the spread. No result that fits float64 is lost to overflow on the way.
-//
-// Weights and variances can lie further apart than in float32. The bounds cover those of an item that are within a factor
-// of 1e300 of each other, zeros aside.
 package f64

@@ -123,6 +123,17 @@ func (r *reader[F]) load(t *tile[F], index int, values bool) {
 	r.locateItems(t)
 }
 
+// channelOf gives all the kept values of one output, and their Side, for a rare result that is worked out one value at a time.
+func (t *tile[F]) channelOf(o int) (x, side []float64) {
+	r, run, channel := &t.reader, t.runs[o/t.width], t.channel+o%t.width
+	r.index = noBlock
+	x = r.source.Read(t.path, &t.batch, run.Lo, run.Hi, channel, 1).X
+	if t.hasSidePerValue() {
+		return x, r.source.Beside(t.path, t.formula.Side, t.batch.Dim, channel, 1).X
+	}
+	return x, r.source.Beside(t.path, t.formula.Side, 1, 0, 1).X
+}
+
 func rowsOf(x read.Block[float64]) loop.Rows64 {
 	return loop.Rows64{At: unsafe.SliceData(x.X), Stride: x.Stride}
 }

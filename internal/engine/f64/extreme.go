@@ -18,7 +18,11 @@ var (
 	greatestSide = fold{planes: greatestPlanes, run: func(k *block) { wavg.On(k.path).Greatest64(k.ofWeights()) }, weightsOnly: true}
 	leastSide    = fold{planes: leastPlanes, run: func(k *block) { wavg.On(k.path).Least64(k.ofWeights()) }, weightsOnly: true}
 	valueRange   = fold{planes: rangePlanes, run: func(k *block) { wavg.On(k.path).Range64(k.ofValues()) }}
-	sideRange    = fold{planes: rangePlanes, run: func(k *block) { wavg.On(k.path).Range64(k.ofWeights()) }, weightsOnly: true}
+	weightRange  = fold{planes: rangePlanes, weightsOnly: true, run: func(k *block) {
+		args := k.ofWeights()
+		args.Weights = args.X // so that zeros are left out
+		wavg.On(k.path).Range64(args)
+	}}
 )
 
 // extreme sets the results to the greatest or the least values.
@@ -51,7 +55,7 @@ func (t *tile[F]) findExtremes(f *fold, dst *loop.Plane64) []float64 {
 	return dst[:n]
 }
 
-// rangeOf reads an output of valueRange or sideRange. Both ends are NaN if a value is, and lo > hi if there is none. A zero is +0.
+// rangeOf reads an output of valueRange or weightRange. Both ends are NaN if a value is, and lo > hi if there is none. A zero is +0.
 func (t *tile[F]) rangeOf(o int) (lo, hi float64) {
 	if math.IsNaN(t.partial[loop.Norm][o]) {
 		return math.NaN(), math.NaN()

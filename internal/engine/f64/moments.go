@@ -2,9 +2,11 @@ package f64
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 var moments = fold{
@@ -33,6 +35,28 @@ func (t *tile[F]) meanAndSpread() {
 		if t.results[o], spreads[o] = t.results[o]/scale, spreads[o]/scale; !roots {
 			spreads[o] /= scale
 		}
+	}
+	if t.formula.Side != nil && slices.Contains(t.faint[:len(t.runs)], true) {
+		t.mendSpreads()
+	}
+}
+
+// mendSpreads works out anew the outputs in which a weight that has underflowed could show.
+func (t *tile[F]) mendSpreads() {
+	t.fold(&valueRange, asGiven)
+	for o, spread := range t.seconds[:t.outputs()] {
+		lo, hi := t.rangeOf(o)
+		weights, largest := t.weights[o/t.width], max(-lo, hi)
+		ordinary := largest < 0x1p100 && weights.Bessel(t.formula.Correction) < 0x1p100 && (spread > 0x1p-300 || lo == hi)
+		if !t.faint[o/t.width] || ordinary || !isFinite(largest) || !(weights.Total > 0) {
+			continue
+		}
+		x, w := t.channelOf(o)
+		variance := unbounded.Variance(x, w, t.formula.Correction)
+		if t.formula.Kind == MeanStdDev {
+			variance = variance.Sqrt()
+		}
+		t.results[o], t.seconds[o] = unbounded.Mean(x, w), variance.Float()
 	}
 }
 

@@ -25,27 +25,6 @@ func scaleTo(x float64, exponent int) float64 {
 	return powerOfTwo(min(max(exponent-own, 1-exponentBias), exponentBias))
 }
 
-// A scaled is value·2^exponent, which need not be within float64's range.
-type scaled struct {
-	value    float64
-	exponent int
-}
-
-// over is the quotient of two scaled numbers. One that only the rounding of sums has taken past the range is not made infinite.
-func (a scaled) over(b scaled) float64 {
-	if quotient := a.value / b.value; !isFinite(a.value) || a.exponent == b.exponent && isFinite(quotient) {
-		return quotient
-	}
-	above, aExponent := math.Frexp(a.value)
-	below, bExponent := math.Frexp(b.value)
-	exponent := a.exponent + aExponent - b.exponent - bExponent
-	quotient := math.Ldexp(above/below, exponent)
-	if math.IsInf(quotient, 0) && isFinite(math.Ldexp(above/below*(1-0x1p-42), exponent)) {
-		return math.Copysign(math.MaxFloat64, quotient)
-	}
-	return quotient
-}
-
 // fill sets all of dst to x.
 func fill(dst []float64, x float64) {
 	for ; len(dst) >= 4; dst = dst[4:] {

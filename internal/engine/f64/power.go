@@ -7,6 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 var (
@@ -32,6 +33,13 @@ func (t *tile[F]) powerMean(floor float64) {
 		wavg.On(t.path).Roots64(&loop.Roots64{
 			Results: &t.results, Pivots: &t.pivots, Means: &t.partial[loop.Sum], Excesses: &t.partial[loop.Excess], N: len(results), P: e.P,
 		})
+	}
+	for o := 0; t.formula.Side != nil && o < len(results); o++ {
+		lo, hi := t.rangeOf(o)
+		if pivot := math.Abs(t.pivots[o]); 0 < pivot && isFinite(pivot) && unbounded.HidesPowers(t.partial[loop.Sum][o], t.formula.P, lo, hi) {
+			x, w := t.channelOf(o)
+			results[o] = unbounded.PowerMean(x, w, t.formula.P, pivot)
+		}
 	}
 	for o := 0; e.P < 0 && o < len(results); o++ { // the pivot is the least value, and rounding could take the mean past the greatest
 		lo, hi := t.flooredRange(o)

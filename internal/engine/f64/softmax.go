@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 var softSums = fold{planes: []loop.Reduction64{loop.Total, loop.Sum}, run: func(k *block) { wavg.On(k.path).SoftSums64(k.ofValues()) }}
@@ -56,7 +57,7 @@ func (t *tile[F]) softmaxMean() {
 				t.given.Down, folded = powerOfTwo(-shrinkExponent), true
 				t.fold(&softSums, unweighted)
 			}
-			t.results[o] = scaled{t.partial[loop.Sum][o], shrinkExponent}.over(scaled{value: t.partial[loop.Total][o]})
+			t.results[o] = unbounded.Scaled(t.partial[loop.Sum][o], shrinkExponent).Div(unbounded.Of(t.partial[loop.Total][o])).Float()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/unbounded"
 )
 
 var (
@@ -58,8 +59,9 @@ func (t *tile[F]) divide(w weighting) {
 
 // A rareSum is the best sum so far of an output whose quotient was in doubt.
 type rareSum struct {
-	scaled
-	output int
+	value    float64
+	exponent int // of the unit of value
+	output   int
 }
 
 // isFaint reports whether a small total could magnify what has underflowed in a sum.
@@ -76,7 +78,7 @@ func (t *tile[F]) divideAtScale(w weighting) {
 		if total == 0 {
 			t.results[o] = 0
 		} else if !isFinite(t.results[o]+total) || isFaint(latest[o], total) {
-			rare = append(rare, rareSum{scaled{value: latest[o]}, o})
+			rare = append(rare, rareSum{value: latest[o], output: o})
 		}
 	}
 	again := func(up, down int, needs func(rareSum) bool) {
@@ -87,7 +89,7 @@ func (t *tile[F]) divideAtScale(w weighting) {
 		t.fold(&scaledSums, w)
 		for i, sum := range rare {
 			if needs(sum) && (up == 0 || isFinite(latest[sum.output])) { // terms that overflow on the way up are not faint
-				rare[i].scaled = scaled{latest[sum.output], 2 * (down - up)}
+				rare[i].value, rare[i].exponent = latest[sum.output], 2*(down-up)
 			}
 		}
 	}
@@ -101,11 +103,11 @@ func (t *tile[F]) divideAtScale(w weighting) {
 		again(half, 0, func(sum rareSum) bool { return sum.exponent == 0 && isFaint(sum.value, totals[sum.output]) })
 	}
 	for _, sum := range rare {
-		total := scaled{value: totals[sum.output]}
-		if math.IsInf(total.value, 0) && w == asGiven {
-			total = scaled{t.partial[loop.Rest][sum.output/t.width], hugeTotalExponent}
+		total := unbounded.Of(totals[sum.output])
+		if math.IsInf(totals[sum.output], 0) && w == asGiven {
+			total = unbounded.Scaled(t.partial[loop.Rest][sum.output/t.width], hugeTotalExponent)
 		}
-		t.results[sum.output] = sum.over(total)
+		t.results[sum.output] = unbounded.Scaled(sum.value, sum.exponent).Div(total).Float()
 	}
 }
 
@@ -130,6 +132,9 @@ func (t *tile[F]) inverseVarianceMean() {
 	for o, total := range totals {
 		if t.seconds[o] = scales[o] / total; t.seconds[o] > math.MaxFloat64 && total > 0 {
 			t.seconds[o] = math.MaxFloat64 // it is at most the lowest variance
+		}
+		if 0 < scales[o] && scales[o] < 1 && math.Abs(t.results[o]) < loop.SmallSum64 { // precisions that have underflowed could show
+			t.results[o] = unbounded.InverseVarianceMean(t.channelOf(o))
 		}
 	}
 }

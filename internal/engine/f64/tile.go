@@ -38,6 +38,7 @@ type tile[F view.Float] struct {
 	rareRoom [loop.Outputs64]rareSum
 	runRoom  [loop.Outputs64]read.Run
 	weights  [loop.Outputs64]running.Weights // of each item, times its WeightScale
+	faint    [loop.Outputs64]bool            // for each item, whether a weight is so far below the heaviest that it may have underflowed
 }
 
 // blockValues is the most values in a block.

@@ -76,12 +76,13 @@ func (t *tile[F]) sumUpWeights() {
 		}
 		return
 	}
-	t.fold(&sideRange, asGiven)
+	t.fold(&weightRange, asGiven)
 	for i := range t.runs {
 		lo, hi := t.rangeOf(i)
 		if heaviest[i], scales[i] = max(hi, 0), scaleTo(max(hi, 0), 100); lo < 0 || hi > math.MaxFloat64 {
 			heaviest[i] = math.NaN()
 		}
+		t.faint[i] = lo*scales[i] < 0x1p-800
 	}
 	// With the heaviest kept apart, the sum over pairs does not cancel where one weight dominates.
 	t.fold(&weightSums, asGiven)
