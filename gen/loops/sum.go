@@ -21,7 +21,7 @@ func defineSum(name string, form weightedSum) Loop {
 	return define[loop.WeightedSum](name, "adds up the weighted rows of each run, and divides.", func(b *simd.Builder) {
 		s := form
 		s.Builder = b
-		b.IfElse(b.IsNil("List"), func() { s.runs(rowsInOrder(b, s.stored)) }, func() { s.runs(listedRows(b)) })
+		s.runs(newSumRows(b, s.stored))
 	})
 }
 
@@ -64,7 +64,9 @@ func (s weightedSum) runs(rows sumRows) {
 			if r.length = ofRun(run, "Len").LoadInt(); s.grouped {
 				s.inPieces(r)
 			} else {
-				s.IfElse(r.length.Less(s.Arg("PiecesFrom")), func() { s.inStrips(r) }, func() { s.inPieces(r) })
+				s.IfElse(r.length.Less(s.Arg("PiecesFrom")), func() {
+					rows.eitherListing(func(known sumRows) { s.inStrips(r, known) })
+				}, func() { s.inPieces(r) })
 			}
 			s.Rarely(s.IsNil("Partial").Not(), func() { s.carry(r.results) })
 			r.results.Advance(s.Arg("DstStride"))
@@ -93,61 +95,6 @@ func (s weightedSum) load(row simd.Ptr, at skeleton.Slot) simd.Vec {
 		return at.Load(row)
 	}
 	return s.stored.convert(row.At(at.Offset).Load())
-}
-
-// cover goes along the channels with the widest groups of slots that fit, from a power of two down. After each it calls advance
-// with their number. A type that is read in whole vectors has its odd channels first, and float32 has them last.
-func (s weightedSum) cover(widest int, advance func(channels simd.Int), body func(slots []skeleton.Slot)) {
-	lanes, left := s.Lanes(simd.F32), s.Arg("Channels").Var()
-	take := func(channels simd.Int, slots []skeleton.Slot) {
-		body(slots)
-		advance(channels)
-		left.Set(left.Sub(channels))
-	}
-	whole := func(vectors int) func() { return func() { take(s.Int(vectors*lanes), wholeSlots(s.Builder, vectors)) } }
-	part := func(n simd.Int) {
-		s.If(n.AtLeast(1), func() { take(n, []skeleton.Slot{{Part: s.Part(simd.F32, n, 0)}}) })
-	}
-	if s.stored.kind != simd.F32 {
-		part(left.And(s.Int(lanes - 1)))
-	}
-	s.While(left.AtLeast(widest*lanes), whole(widest))
-	var rest func(vectors int)
-	rest = func(vectors int) {
-		switch {
-		case vectors > 0:
-			s.If(left.AtLeast(1), func() {
-				s.If(left.AtLeast(vectors*lanes), whole(vectors))
-				rest(vectors / 2)
-			})
-		case s.stored.kind == simd.F32:
-			part(left)
-		}
-	}
-	rest(widest / 2)
-}
-
-// advancing moves some cursors on.
-func advancing(cursors ...simd.Ptr) func(n simd.Int) {
-	return func(n simd.Int) {
-		for _, p := range cursors {
-			p.Advance(n)
-		}
-	}
-}
-
-func storeAll(dst simd.Ptr, slots []skeleton.Slot, values []simd.Vec) {
-	for i, at := range slots {
-		at.Store(dst, values[i])
-	}
-}
-
-func wholeSlots(b *simd.Builder, vectors int) []skeleton.Slot {
-	slots := make([]skeleton.Slot, vectors)
-	for i := range slots {
-		slots[i].Offset = i * b.Lanes(simd.F32)
-	}
-	return slots
 }
 
 // unlessWeightless skips a weight of +0, but not one of −0.

@@ -27,12 +27,10 @@ func (s weightedSum) bags() {
 		s.Field("Unfinished").StoreInt(s.Int(1))
 		s.Return()
 	}
-	rows := listedRows(s.Builder)
-	rows.number = func(place simd.Int) simd.Int { return place.Ptr(simd.U32).LoadInt() }
-	rows.toPrefetch = rows.number
-	column, results := rows.origin(s.stored).Var(), s.Cursor("Dst")
-	s.cover(32/s.Lanes(simd.F32), advancing(column, results), func(slots []skeleton.Slot) {
-		at, dst, place := sumStrip{rows, slots, column}, results.Var(), rows.next.Var()
+	rows := sumRows{s.Builder, s.stored, listedBags, s.Pointer("List").Address(), s.Arg("ListStep"), s.Arg("Stride")}
+	column, results := rows.origin().Var(), s.Cursor("Dst")
+	s.newCover(advancing(column, results), func(slots []skeleton.Slot) {
+		at, dst, place := sumStrip{rows: rows, slots: slots, column: column}, results.Var(), rows.next.Var()
 		bound, left, weights := s.Cursor("Bounds"), s.Arg("Count").Var(), s.Cursor("Weights")
 		s.DoWhile(func() {
 			length := bound.At(1).LoadInt().Sub(bound.LoadInt())
@@ -52,6 +50,6 @@ func (s weightedSum) bags() {
 			bound.Step(1)
 			left.Step(-1)
 		}, left.AtLeast(1))
-	})
+	}).finish(halvings(32 / s.Lanes(simd.F32)))
 	s.If(seen.Sub(seen).IsNaN().Any(), giveUp)
 }

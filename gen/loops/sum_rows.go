@@ -7,38 +7,70 @@ import (
 
 const lineBytes = 4 * skeleton.LineFloats
 
-// sumRows finds the rows of a weighted sum. A place stands for a row: it is its number, or the address of its entry in List.
+// sumRows finds the rows of a weighted sum. A place stands for a row: it is the address of its entry in List, or without one its number.
 // Rows in order are numbered by their bytes, which spares a multiplication, unless their numbers must find their scales too.
 type sumRows struct {
 	*simd.Builder
-	stride     simd.Int
-	next, step simd.Int // a variable with the place of the next row, and the distance between places
-	startRun   func(run simd.Ptr)
-	number     func(place simd.Int) simd.Int
-	toPrefetch func(place simd.Int) simd.Int // the number at a place that may lie beyond the last
+	stored       storedType
+	listing      listing
+	next         simd.Int // a variable with the place of the next row
+	step, stride simd.Int // from one place to the next, and in bytes from one number to the next
 }
 
-func rowsInOrder(b *simd.Builder, stored storedType) sumRows {
-	r := sumRows{Builder: b, stride: b.Int(1), next: b.Int(0).Var(), step: b.Arg("Stride")}
-	if stored == storedInt8 {
-		r.stride, r.step = r.step, r.stride
-	}
-	r.startRun = func(run simd.Ptr) { r.next.Set(r.distance(ofRun(run, "First").LoadInt())) }
-	r.number = func(place simd.Int) simd.Int { return place }
-	r.toPrefetch = r.number
+// A listing is what a piece of code knows about List.
+type listing int
+
+const (
+	unknown listing = iota // until eitherListing
+	inOrder
+	listed
+	listedBags // the numbers fit 32 bits, and no prefetch passes the end
+)
+
+func newSumRows(b *simd.Builder, stored storedType) sumRows {
+	r := sumRows{Builder: b, stored: stored, next: b.Pointer("List").Address().Var(), step: b.Arg("ListStep").Var(), stride: b.Arg("Stride").Var()}
+	b.If(b.IsNil("List"), func() {
+		if r.step.Set(b.Int(1)); stored != storedInt8 {
+			r.step.Set(r.stride)
+			r.stride.Set(b.Int(1))
+		}
+	})
 	return r
 }
 
-func listedRows(b *simd.Builder) sumRows {
-	r := sumRows{Builder: b, stride: b.Arg("Stride"), next: b.Pointer("List").Address().Var(), step: b.Arg("ListStep")}
-	r.startRun = func(simd.Ptr) {}
-	r.number = func(place simd.Int) simd.Int {
-		number := place.Ptr(simd.U32).LoadInt().Var()
-		b.If(r.step.AtLeast(8), func() { number.Set(place.Ptr(simd.I64).LoadInt()) })
-		return number
+// eitherListing writes body for rows in order, and for listed ones.
+func (r sumRows) eitherListing(body func(rows sumRows)) {
+	ordered := r
+	if ordered.listing, r.listing = inOrder, listed; r.stored == storedInt8 {
+		ordered.step = r.Int(1)
+	} else {
+		ordered.stride = r.Int(1)
 	}
-	r.toPrefetch = func(place simd.Int) simd.Int { return r.number(place.Min(b.Pointer("ListLast").Address())) }
-	return r
+	r.IfElse(r.IsNil("List"), func() { body(ordered) }, func() { body(r) })
+}
+
+func (r sumRows) startRun(run simd.Ptr) {
+	r.If(r.IsNil("List"), func() { r.next.Set(r.distance(ofRun(run, "First").LoadInt())) })
+}
+
+// number is that of the row at a place.
+func (r sumRows) number(place simd.Int) simd.Int {
+	if r.listing == inOrder {
+		return place
+	}
+	number := place.Ptr(simd.U32).LoadInt().Var()
+	if r.listing == listed && r.stored != storedInt8 {
+		r.If(r.step.AtLeast(8), func() { number.Set(place.Ptr(simd.I64).LoadInt()) })
+	}
+	return number
+}
+
+// laterNumber is number for a prefetch, whose place may lie beyond the end of List.
+func (r sumRows) laterNumber(place simd.Int) simd.Int {
+	if r.listing == listed {
+		place = place.Min(r.Pointer("ListLast").Address())
+	}
+	return r.number(place)
 }
 
 // distance is that between places so many rows apart.
@@ -52,16 +84,17 @@ func (r sumRows) times(n, factor simd.Int) simd.Int {
 }
 
 // origin points to the first channel of row 0.
-func (r sumRows) origin(stored storedType) simd.Ptr {
-	return r.Pointer("Data").Add(r.Arg("Offset")).As(stored.kind)
-}
+func (r sumRows) origin() simd.Ptr { return r.Pointer("Data").Add(r.Arg("Offset")).As(r.stored.kind) }
 
 // inRow moves a pointer from row 0 to the row of a given number.
-func (r sumRows) inRow(p simd.Ptr, stored storedType, number simd.Int) simd.Ptr {
-	return p.As(simd.U8).Add(r.times(number, r.stride)).As(stored.kind)
+func (r sumRows) inRow(p simd.Ptr, number simd.Int) simd.Ptr {
+	return p.As(simd.U8).Add(r.times(number, r.stride)).As(r.stored.kind)
 }
 
-// scale points to the first scale of a row of int8.
+// scaleIndex is where the scales of a row of int8 start in Scales.
+func (r sumRows) scaleIndex(number simd.Int) simd.Int { return number.Mul(r.Arg("ScaleStride")) }
+
+// scale points to the first of them, for one load or prefetch.
 func (r sumRows) scale(number simd.Int) simd.Ptr {
-	return r.Pointer("Scales").Add(number.Mul(r.Arg("ScaleStride")))
+	return r.Pointer("Scales").Indexed(r.scaleIndex(number))
 }

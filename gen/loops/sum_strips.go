@@ -8,15 +8,21 @@ import (
 
 // inStrips takes a run in blocks of rows, and a block in strips of channels whose sums stay in registers.
 // That is the quicker order for short runs and narrow rows. The results hold the total of the blocks so far.
-func (s weightedSum) inStrips(r sumRun) {
+func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 	resumes, left := s.Int(0).Var(), r.length.Var()
 	s.DoWhile(func() {
-		rows := s.Int(loop.SumBlock).Min(left)
-		left.Set(left.Sub(rows))
-		end := r.rows.next.Add(r.rows.distance(rows))
-		column, dst := r.rows.origin(s.stored).Var(), r.results.Var() // in registers: a strip of few rows feels each load
-		s.cover(max(8, 64/s.Lanes(simd.F32)), advancing(column, dst), func(slots []skeleton.Slot) {
-			at := sumStrip{r.rows, slots, column}
+		n := s.Int(loop.SumBlock).Min(left)
+		left.Set(left.Sub(n))
+		end := rows.next.Add(rows.distance(n))
+		column, dst := rows.origin().Var(), r.results.Var() // in registers: a strip of few rows feels each load
+		widest := max(8, 64/s.Lanes(simd.F32))
+		var c cover
+		c = s.newCover(advancing(column, dst), func(slots []skeleton.Slot) {
+			at := sumStrip{rows: rows, slots: slots, column: column}
+			if len(slots) >= widest {
+				isLast := c.left.AtLeast(len(slots)*s.Lanes(simd.F32) + 1).Not()
+				at.isLast = &isLast
+			}
 			sums := s.addRows(at, r.weights.Var, func(visit func(place simd.Int)) { s.walk(at, end, visit) })
 			s.If(resumes.AtLeast(1), func() {
 				for i, slot := range slots {
@@ -26,8 +32,12 @@ func (s weightedSum) inStrips(r sumRun) {
 			s.If(left.IsZero(), func() { r.divide(sums) })
 			storeAll(dst, slots, sums)
 		})
-		r.rows.next.Set(end)
-		r.weights.Advance(rows)
+		if s.stored == storedFloat32 && 4*widest <= s.Registers { // nearer the order of addresses, but too slow to finish for a few rows
+			s.If(n.AtLeast(loop.SumBlock), func() { c.asManyAsFit(2 * widest) })
+		}
+		c.finish(halvings(widest))
+		rows.next.Set(end)
+		r.weights.Advance(n)
 		resumes.Set(s.Int(1))
 	}, left.AtLeast(1))
 }
@@ -36,14 +46,15 @@ func (s weightedSum) inStrips(r sumRun) {
 type sumStrip struct {
 	rows   sumRows
 	slots  []skeleton.Slot
-	column simd.Ptr // where it starts in row 0
+	column simd.Ptr   // where it starts in row 0
+	isLast *simd.Test // whether it ends the row, or nil if that is likely
 }
 
 // addRows adds up a strip of the rows that eachRow visits. If the call has weights, weights gives a variable that goes along them.
 func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow func(visit func(place simd.Int))) []simd.Vec {
 	sums, scaled := zeroVariables(s.Builder, len(at.slots)), s.stored == storedInt8
 	add := func(number simd.Int, to func(sum, x simd.Vec) simd.Vec) {
-		row := at.rows.inRow(at.column, s.stored, number)
+		row := at.rows.inRow(at.column, number)
 		for i, sum := range sums {
 			sum.Set(to(sum, s.load(row, at.slots[i])))
 		}
@@ -79,9 +90,9 @@ func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow func(
 // Without prefetching the inner loop takes them all, so either way a row costs a single jump.
 func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int)) {
 	place, innerEnd := at.rows.next.Var(), end.Var()
-	s.Rarely(s.Arg("Prefetch").IsZero().Not(), func() { innerEnd.Set(s.Int(0)) })
+	s.Rarely(s.Arg("Ahead").IsZero().Not(), func() { innerEnd.Set(s.Int(0)) })
 	s.While(place.Less(end), func() {
-		s.If(innerEnd.IsZero(), func() { s.prefetchStrip(at, place.Add(at.rows.distance(s.Int(loop.SumBlock)))) })
+		s.If(innerEnd.IsZero(), func() { s.prefetchStrip(at, place.Add(at.rows.distance(s.Arg("Ahead")))) })
 		s.DoWhile(func() {
 			visit(place)
 			place.Set(place.Add(at.rows.step))
@@ -91,13 +102,19 @@ func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int))
 
 // prefetchStrip asks for the strip of a later row, which may be one of another run.
 func (s weightedSum) prefetchStrip(at sumStrip, place simd.Int) {
-	later := at.rows.toPrefetch(place)
-	row, bytes := at.rows.inRow(at.column, s.stored, later).As(simd.U8), len(at.slots)*s.Lanes(simd.F32)*s.stored.size
+	later := at.rows.laterNumber(place)
+	row, bytes := at.rows.inRow(at.column, later).As(simd.U8), len(at.slots)*s.Lanes(simd.F32)*s.stored.size
 	for offset := 0; offset < bytes; offset += lineBytes {
 		row.At(offset).Prefetch()
 	}
-	row.At(bytes - 1).Prefetch() // a row need not start a line
-	if s.stored == storedInt8 {
-		at.rows.scale(later).Prefetch()
+	endOfRow := func() {
+		if row.At(bytes - 1).Prefetch(); s.stored == storedInt8 { // a row need not start a line
+			at.rows.scale(later).Prefetch()
+		}
+	}
+	if at.isLast == nil {
+		endOfRow()
+	} else {
+		s.If(*at.isLast, endOfRow)
 	}
 }

@@ -39,7 +39,7 @@ type SumRows struct {
 	Channels       int // at most SumChannels; at least LeastWidened, unless the rows are float32
 
 	List     unsafe.Pointer // the row numbers, or nil if each run's rows follow one another
-	ListStep int            // the bytes from one number to the next: 4 if they have 32 bits, or more if 64
+	ListStep int            // the bytes from one number to the next: 4 if they have 32 bits, or more if 64. With int8 they must fit 32.
 
 	Scales      *float32 // of int8: those of row r start at Scales[r×ScaleStride]
 	ScaleStride int
@@ -63,10 +63,11 @@ type WeightedSum struct {
 	Zeros      *[SumChannels]float32
 	Totals     *SumTotals
 
-	Partial  *float64       // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
-	ListLast unsafe.Pointer // the last entry of List that a prefetch may read
-	Prefetch bool
-	Rare     bool // set if a result is not finite, and perhaps if many are huge
+	Partial        *float64       // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
+	ListLast       unsafe.Pointer // the last entry of List that a prefetch may read
+	Ahead          int            // how many rows ahead to prefetch in strips, or 0
+	PrefetchPieces bool
+	Rare           bool // set if a result is not finite, and perhaps if many are huge
 }
 
 // Bags is the argument of the loops that add up bags of listed rows, to the bits of WeightedSum. Row numbers must fit 32 bits.

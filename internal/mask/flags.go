@@ -72,7 +72,16 @@ func Word(m *Mask, lo, n int) uint64 {
 func ones(n int) uint64 { return 1<<uint(n) - 1 }
 
 func wordOf[W unsigned](m *Mask, lo, n int) (word uint64) {
-	t, flags := testOf[W](m), elements[W](m)[lo:lo+n]
+	flags := elements[W](m)[lo : lo+n]
+	if !m.form.number.float { // the usual mask, in half the time
+		for i := len(flags) - 1; i >= 0; i-- {
+			if word *= 2; flags[i] != 0 {
+				word++
+			}
+		}
+		return word
+	}
+	t := testOf[W](m)
 	for i := len(flags) - 1; i >= 0; i-- {
 		if word *= 2; t.keeps(flags[i]) {
 			word++

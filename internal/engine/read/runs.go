@@ -17,6 +17,8 @@ const windowLen = 4096
 func RunOf[F view.Float](path isa.Path, b *view.Batch[F], item int) Run {
 	lo, hi := b.Span(item)
 	switch {
+	case mask.IsFlags(b.Mask) && hi-lo <= loop.FlagGroup: // too few to pay for a call of the loop
+		return mask.RunInWord(mask.Word(&b.Mask, lo, hi-lo), lo)
 	case mask.IsFlags(b.Mask):
 		return runOfFlags(path, &b.Mask, lo, hi)
 	case mask.IsLengths(b.Mask):
@@ -26,9 +28,7 @@ func RunOf[F view.Float](path isa.Path, b *view.Batch[F], item int) Run {
 }
 
 func runOfFlags(path isa.Path, m *mask.Mask, lo, hi int) Run {
-	if n := hi - lo; n <= loop.FlagGroup { // too few to pay for a call of the loop
-		return mask.RunInWord(mask.Word(m, lo, n), lo)
-	} else if n <= 64 {
+	if n := hi - lo; n <= 64 {
 		var word [1]uint64
 		scanFlags(path, word[:], m, lo, n)
 		return mask.RunInWord(word[0]&(1<<uint(n)-1), lo)

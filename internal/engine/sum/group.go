@@ -67,7 +67,8 @@ func (w *worker) fold(dst []float32, stride, repeats int, partial []float64) (ra
 	default:
 		form.aim(&args.SumRows, &w.b, w.channel)
 		w.list(&args)
-		args.Prefetch = w.prefetch
+		streams := form == ofFloat32 && args.List == nil && args.Stride == 4*w.channels // which the CPU follows best by itself
+		args.Ahead, args.PrefetchPieces = w.ahead, w.ahead > 0 && !streams
 	}
 	args.PiecesFrom = form.piecesFrom(w.b.Dim)
 	form.sum(w.path, &args, &w.b)

@@ -46,7 +46,11 @@ func formOfStack(b *batch) form {
 }
 
 func formOfInt8(b *batch) form {
-	scales, group := b.Values().Scales()
+	v := b.Values()
+	if uint64(v.Len()) > math.MaxUint32*uint64(min(b.Stride(), math.MaxInt32)) { // its loops number the rows in 32 bits
+		return widened
+	}
+	scales, group := v.Scales()
 	if len(scales) <= 1 || group == b.Stride() {
 		return ofInt8
 	}
@@ -116,19 +120,35 @@ func ownList(b *batch, first int) (list unsafe.Pointer, step int) {
 	return unsafe.Add(b.IDs().Data, first*step), step
 }
 
-// piecesFrom is the length from which a run is read in four pieces. Strips are quicker for few rows, for narrow ones, and for
-// a run that fits the first cache. The order decides the last bits, so it does not depend on where the rows lie.
+// piecesFrom is the length from which a run is read in four pieces. Strips are quicker for few rows, for a run that fits the first cache,
+// and for narrow rows, which they take nearly in the order of addresses.
+// The order decides the last bits, so it does not depend on where the rows lie.
 func (f form) piecesFrom(dim int) int {
-	const leastLen, leastDim, cachedValues = 24, 256, 12288
+	const leastLen, narrowDim, cachedValues = 24, 256, 12288
 	switch {
 	case f == ofInt8Groups:
 		return 0
-	case dim < leastDim:
+	case dim <= narrowDim:
 		return math.MaxInt
 	case dim*leastLen > cachedValues:
 		return leastLen
 	}
 	return int(cachedValues/uint32(dim)) + 1
+}
+
+// rowsAhead is how far ahead to prefetch. That costs time where it is not needed: rows in order need it
+// only beyond the third cache, and scattered ones well beyond the second. Short rows need more of a start.
+func rowsAhead(b *batch) int {
+	const distantBytes, distantScatteredBytes, shortRow = 12 << 20, 4 << 20, 64
+	_, values, stored := b.Memory()
+	bytes, scattered := values*stored.Size()+4*len(b.Data), isListed(b) || b.Stride() > b.Dim
+	switch {
+	case bytes <= distantScatteredBytes || !scattered && bytes <= distantBytes || b.Positions() <= loop.SumSegment:
+		return 0
+	case b.Dim <= shortRow:
+		return 2 * loop.SumBlock
+	}
+	return loop.SumBlock
 }
 
 // zeros stand in for the rows that a loop must not read.

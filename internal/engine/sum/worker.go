@@ -22,9 +22,6 @@ const (
 
 	widestStrip = loop.SumChannels
 
-	// Prefetching costs time where it is not needed. Rows in order need it beyond the third cache, and looked-up rows well beyond the second.
-	distantBytes, distantTableBytes = 12 << 20, 4 << 20
-
 	// valueCost is that of a sum that memory bounds, and listedCost that of one whose rows lie anywhere.
 	valueCost, listedCost parallel.Cost = 40, 60
 )
@@ -44,9 +41,9 @@ type job struct {
 	dst  []float32
 	b    batch
 
-	form     form
-	prefetch bool
-	segment  int // the most positions of one run
+	form    form
+	ahead   int // how many rows ahead to prefetch
+	segment int // the most positions of one run
 }
 
 // A worker does one goroutine's tasks.
@@ -84,7 +81,7 @@ func (w *worker) helper() *worker {
 func (f *Formula) onWorkers(path isa.Path, dst []float32, b *batch) {
 	w := workers.Get().(*worker)
 	w.Formula, w.path, w.dst, w.b = *f, path, dst, *b
-	w.InPlace, w.form, w.prefetch, w.segment = f.writesOver(b, dst), formOf(b), isDistant(b), segmentLen(b.Dim)
+	w.InPlace, w.form, w.ahead, w.segment = f.writesOver(b, dst), formOf(b), rowsAhead(b), segmentLen(b.Dim)
 	cost := valueCost
 	if isListed(b) {
 		cost = listedCost
@@ -118,16 +115,6 @@ func (f *Formula) writesOver(b *batch, dst []float32) bool {
 	}
 	data, _, _ := b.Memory()
 	return data == unsafe.Pointer(&dst[0])
-}
-
-// isDistant reports whether the rows are likely to lie beyond the caches.
-
-func isDistant(b *batch) bool {
-	_, values, stored := b.Memory()
-	if b.Source() == view.InTable {
-		return values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
-	}
-	return values*stored.Size()+4*len(b.Data) > distantBytes
 }
 
 func (w *worker) do(task parallel.Task) {
