@@ -6,11 +6,11 @@ import (
 )
 
 // A scorer is a series.Scorer that takes one candidate after another through each step.
-type scorer struct{ candidates series.Candidates }
+type scorer struct{ candidates []series.Coefficients }
 
 var scorerPool scratch.Pool[scorer]
 
-func (s *scorer) Use(candidates *series.Candidates) { s.candidates = *candidates }
+func (s *scorer) Use(candidates []series.Coefficients) { s.candidates = candidates }
 
 func (s *scorer) Errors(t *series.Track, state, tape []series.Lanes) (squares series.Lanes) {
 	levels, trends := &state[0], &state[1]

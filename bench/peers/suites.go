@@ -40,7 +40,8 @@ var commonSuites = []suite{
 		EMA 65536
 		SMA 65536
 		TimedEMA 65536
-		HoltWinters.Fit 240`)},
+		HoltWinters.Fit 240
+		HoltWinters.Fit.Multiplicative 240`)},
 	{"float64", inFloat64(`
 		Mean 65536
 		Mean 1x128x384

@@ -34,14 +34,24 @@ func (s holtState) coast(g gains) holtState {
 
 // correct takes the value x into a state that has coasted to its step.
 func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtState {
-	level, term := x, s.term // what x alone says of them
+	level, term := s.separate(x, kind)
+	return s.approach(level, term, g)
+}
+
+// separate is what the value x alone says of the level and of the term.
+func (s holtState) separate(x skeleton.Doubles, kind seasonKind) (level, term skeleton.Doubles) {
 	switch kind {
 	case additive:
-		level, term = x.Sub(s.term), x.Sub(s.level)
+		return x.Sub(s.term), x.Sub(s.level)
 	case multiplicative: // a factor of zero hides the other one
-		level, term = x.Div(s.term).Where(s.term.Zero(), s.level), x.Div(s.level).Where(s.level.Zero(), s.term)
+		return x.Div(s.term).Where(s.term.Zero(), s.level), x.Div(s.level).Where(s.level.Zero(), s.term)
 	}
-	if kind != noSeason {
+	return x, nil
+}
+
+// approach moves a state by its gains toward a level and, unless it is nil, a term.
+func (s holtState) approach(level, term skeleton.Doubles, g gains) holtState {
+	if term != nil {
 		term = term.MulAdd(g("Gamma"), s.term.Mul(g("SeasonKeep")))
 	}
 	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}

@@ -11,15 +11,15 @@ import (
 // The loops of Fit have a candidate, which is a set of coefficients, in each lane.
 
 var HoltErrors = define[loop.HoltErrors]("HoltErrors", "moves each candidate through the steps of one series, and adds up its squared errors.", func(b *simd.Builder) {
-	eachCandidateStrip(b, func(first simd.Int) { holtErrors(newCandidateWalk(b, first)) })
+	eachCandidateStrip(b, b.Arg("Count"), func(first simd.Int) { holtErrors(newCandidateWalk(b, first)) })
 })
 
 var HoltSlopes = define[loop.HoltErrors]("HoltSlopes", "carries the slopes of half the squared errors with respect to the state back through the steps that HoltErrors taped.", func(b *simd.Builder) {
-	eachCandidateStrip(b, func(first simd.Int) { holtSlopes(newCandidateWalk(b, first)) })
+	eachCandidateStrip(b, b.Arg("Count"), func(first simd.Int) { holtSlopes(newCandidateWalk(b, first)) })
 })
 
 var CandidateDot = define[loop.CandidateVectors]("CandidateDot", "adds to Dst each candidate's dot product of X and Y.", func(b *simd.Builder) {
-	eachCandidateStrip(b, func(first simd.Int) {
+	eachCandidateStrip(b, b.Int(loop.Candidates), func(first simd.Int) {
 		x, y := b.Pointer("X").Add(first).Var(), b.Pointer("Y").Add(first).Var()
 		sums := loadStrip(b, b.Pointer("Dst").Add(first)).Vars()
 		eachEntry(b, []simd.Ptr{x, y}, func(i, at int) { sums[i].Set(x.At(at).Load().MulAdd(y.At(at).Load(), sums[i])) })
@@ -30,7 +30,7 @@ var CandidateDot = define[loop.CandidateVectors]("CandidateDot", "adds to Dst ea
 })
 
 var CandidateAddScaled = define[loop.CandidateVectors]("CandidateAddScaled", "adds to Dst each candidate's X times its one value of Y.", func(b *simd.Builder) {
-	eachCandidateStrip(b, func(first simd.Int) {
+	eachCandidateStrip(b, b.Int(loop.Candidates), func(first simd.Int) {
 		dst, x := b.Pointer("Dst").Add(first).Var(), b.Pointer("X").Add(first).Var()
 		scales := loadStrip(b, b.Pointer("Y").Add(first))
 		eachEntry(b, []simd.Ptr{dst, x}, func(i, at int) { dst.At(at).Store(x.At(at).Load().MulAdd(scales[i], dst.At(at).Load())) })
@@ -40,12 +40,12 @@ var CandidateAddScaled = define[loop.CandidateVectors]("CandidateAddScaled", "ad
 // candidateRegisters is how many registers of candidates are taken together, to hide the latency of a step.
 const candidateRegisters = 4
 
-func eachCandidateStrip(b *simd.Builder, body func(first simd.Int)) {
+func eachCandidateStrip(b *simd.Builder, count simd.Int, body func(first simd.Int)) {
 	first := b.Int(0).Var()
 	b.DoWhile(func() {
 		body(first)
 		first.Step(candidateRegisters * b.Lanes(simd.F64))
-	}, first.Less(b.Int(loop.Candidates)))
+	}, first.Less(count))
 }
 
 func loadStrip(b *simd.Builder, p simd.Ptr) (strip skeleton.Doubles) {
@@ -124,28 +124,58 @@ func (s holtState) correctByMiss(x skeleton.Doubles, g gains) (miss skeleton.Dou
 	return miss, next
 }
 
+func (w *candidateWalk) value() skeleton.Doubles { return skeleton.Doubles{w.x.Splat()} }
+
+// What the tape holds for a step of a multiplicative season, at these offsets.
+const (
+	tapedLevel = iota * loop.Candidates
+	tapedTerm
+	tapedRatio // the value over the square of the prediction, or 0 if that is next to nothing
+)
+
+// separate is that of holtState for register i of a multiplicative season, with one division for two. It also tapes the step.
+func (w *candidateWalk) separate(i int, s holtState, predicted simd.Vec) (level, term skeleton.Doubles) {
+	const largestInverse = 0x1p500 // its square is finite
+	b, ratio := w.B, w.tape.At(tapedRatio)
+	w.store(w.tape.At(tapedLevel), i, s.level)
+	w.store(w.tape.At(tapedTerm), i, s.term)
+	inverse := skeleton.Doubles{b.F64(1).Div(predicted)}
+	excess := w.value().Mul(inverse)
+	w.store(ratio, i, excess.Mul(inverse))
+	tiny := []simd.Cond{inverse[0].Abs().Greater(b.F64(largestInverse))}
+	level, term = excess.Mul(s.level).Vars(), excess.Mul(s.term).Vars()
+	b.Rarely(skeleton.AnyOf(tiny), func() {
+		w.store(ratio, i, w.load(ratio, i).Where(tiny, skeleton.Doubles{b.F64(0)}))
+		dividedLevel, dividedTerm := s.separate(w.value(), multiplicative)
+		level.Set(level.Where(tiny, dividedLevel))
+		term.Set(term.Where(tiny, dividedTerm))
+	})
+	return level, term
+}
+
 func holtErrors(w *candidateWalk) {
 	squares := w.LoadChannels(w.B.Pointer("Squares").Add(w.Channel), simd.F64).Vars()
 	seasonalSteps(w.Timeline, func(_ skeleton.Moment, kind seasonKind, season *season) {
 		w.B.IfElse(w.keep.LoadInt().IsZero(), func() {
 			w.eachRegister(func(_ int, s holtState, g gains) holtState { return s.coast(g) })
 		}, func() {
-			value := skeleton.Doubles{w.x.Splat()}
 			w.eachRegister(func(i int, s holtState, g gains) holtState {
 				if s = s.coast(g); season != nil {
 					s.term = w.load(season.now, i)
 				}
-				var miss skeleton.Doubles
+				count := func(miss skeleton.Doubles) { squares[i].Set(miss[0].MulAdd(miss[0], squares[i])) }
 				var next holtState
 				if kind == multiplicative {
-					miss, next = value.Sub(s.level.Mul(s.term)), s.correct(value, g, kind)
-					w.store(w.tape, i, s.level)
-					w.store(w.tape.At(loop.Candidates), i, s.term)
+					predicted := s.level.Mul(s.term)
+					count(w.value().Sub(predicted))
+					level, term := w.separate(i, s, predicted[0])
+					next = s.approach(level, term, g)
 				} else {
-					miss, next = s.correctByMiss(value, g)
+					var miss skeleton.Doubles
+					miss, next = s.correctByMiss(w.value(), g)
 					w.store(w.tape, i, miss)
+					count(miss)
 				}
-				squares[i].Set(miss[0].MulAdd(miss[0], squares[i]))
 				if season != nil {
 					w.store(season.now, i, next.term)
 				}
@@ -179,13 +209,12 @@ func holtSlopes(w *candidateWalk) {
 					levelLoss = s.trend.MulAdd(g("TrendGain"), s.level.MulAdd(g("Alpha"), levelLoss))
 					termLoss = levelLoss
 				case multiplicative:
-					value, zero := skeleton.Doubles{w.x.Splat()}, skeleton.Doubles{w.B.F64(0)}
-					level, term := w.load(w.tape, i), w.load(w.tape.At(loop.Candidates), i)
-					predicted := level.Mul(term)
-					miss, ratio := value.Sub(predicted), value.Div(predicted.Mul(predicted)).Where(predicted.Zero(), zero)
+					level, term, ratio := w.load(w.tape.At(tapedLevel), i), w.load(w.tape.At(tapedTerm), i), w.load(w.tape.At(tapedRatio), i)
+					miss := level.Zip3(term, w.value(), simd.Vec.NegMulAdd)
+					unlessZero := func(x, factor simd.Vec) simd.Vec { return factor.NotEq(factor.Const(0)).Keep(x) }
 					// The slopes with respect to what the value alone says of the level and of the term.
-					ofLevel := s.level.MulAdd(g("Alpha"), s.trend.Mul(g("TrendGain"))).Where(term.Zero(), zero)
-					ofTerm := s.term.Mul(g("Gamma")).Where(level.Zero(), zero)
+					ofLevel := s.level.MulAdd(g("Alpha"), s.trend.Mul(g("TrendGain"))).Zip(term, unlessZero)
+					ofTerm := s.term.Mul(g("Gamma")).Zip(level, unlessZero)
 					levelLoss = ofTerm.MulAdd(ratio.Mul(term), miss).MulAdd(term, ofLevel)
 					termLoss = ofLevel.MulAdd(ratio.Mul(level), miss).MulAdd(level, ofTerm)
 				}

@@ -47,6 +47,7 @@ type CandidateGains = Gains[[Candidates]float64]
 
 // HoltErrors is the argument of the loop of that name, and of HoltSlopes.
 type HoltErrors struct {
+	Count   int      // of the candidates that are wanted. Later ones may be skipped.
 	Squares *float64 // for each candidate
 	Gains   *float64 // the start of a CandidateGains
 
@@ -58,7 +59,7 @@ type HoltErrors struct {
 	Keep          *uint8 // zero for a missing step
 	Steps, Stride int    // Stride is 1, or −1 to go back in time
 
-	Tape       *float64 // for each step the candidates' errors, or with a multiplicative season their levels and then their terms
+	Tape       *float64 // for each step the candidates' errors, or with a multiplicative season their levels, terms and ratios
 	TapeStride int
 }
 

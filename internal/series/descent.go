@@ -11,16 +11,17 @@ func (s *search) descend(at place, rival float64) trial {
 	const mostRounds = 40
 	best := trial{at, math.Inf(1)}
 	for range mostRounds {
-		var around, along [candidates]trial
-		n := s.stencil(around[:], best.at)
+		var room [2][candidates]trial
+		around, along := room[0][:s.trials], room[1][:s.trials]
+		n := s.stencil(around, best.at)
 		s.probes(around[n:], best.at)
-		s.try(around[:], descentEffort)
+		s.try(around, descentEffort)
 		centre := around[0]
-		best = s.lower(best, around[:])
+		best = s.lower(best, around)
 		q := s.quadratic(centre.squares, around[1:n])
-		s.steps(along[:], centre.at, &q)
-		s.try(along[:], descentEffort)
-		best = s.lower(best, along[:])
+		s.steps(along, centre.at, &q)
+		s.try(along, descentEffort)
+		best = s.lower(best, along)
 		gain := centre.squares - best.squares
 		if !(gain > s.worthHaving*best.squares) || s.patience*gain < best.squares-rival {
 			break

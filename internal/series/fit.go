@@ -10,13 +10,9 @@ import (
 
 const candidates = loop.Candidates
 
-type (
-	// Candidates are the sets of coefficients that are tried at once.
-	Candidates [candidates]Coefficients
-	// Lanes hold a value for each candidate. A state is a slice of them: the level, the trend,
-	// and then the seasonal terms from that of the first step on.
-	Lanes [candidates]float64
-)
+// Lanes hold a value for each candidate, which is a set of coefficients that is tried together with others.
+// A state is a slice of them: the level, the trend, and then the seasonal terms from that of the first step on.
+type Lanes [candidates]float64
 
 func (l *Lanes) setAll(v float64) {
 	for i := range l {
@@ -26,8 +22,8 @@ func (l *Lanes) setAll(v float64) {
 
 // A Scorer does the arithmetic of Fit for all the candidates at once.
 type Scorer interface {
-	// Use sets the candidates of the calls that follow.
-	Use(*Candidates)
+	// Use sets the candidates of the calls that follow. What those leave in the other lanes is arbitrary.
+	Use([]Coefficients)
 	// Errors moves a state through a track, and returns the sums of its squared errors. Unless tape is nil, it notes there what Slopes needs.
 	Errors(t *Track, state, tape []Lanes) Lanes
 	// Slopes replaces zeros with the slopes of half those sums with respect to the state that Errors started from.

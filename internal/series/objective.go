@@ -11,7 +11,7 @@ import (
 type objective struct {
 	sample
 	scorer     Scorer
-	candidates Candidates
+	candidates [candidates]Coefficients
 	estimating bool
 	solver     solver
 
@@ -29,9 +29,9 @@ var (
 
 // minimum searches a space for the lowest trial on the sample. When it is estimating, the sample then has the start of that.
 func (o *objective) minimum(in space) trial {
-	states, reached, tape, thoroughness := len(o.starts), 0, 0, withGivenStart
+	states, reached, tape := len(o.starts), 0, 0
 	if o.estimating {
-		reached, thoroughness = states, withEstimatedStart
+		reached = states
 		for i := range o.tracks {
 			tape = max(tape, o.tracks[i].openingSteps(o.entries-2)*o.tracks[i].TapedPerStep())
 		}
@@ -44,15 +44,15 @@ func (o *objective) minimum(in space) trial {
 	o.solver.prepare(o.scorer, o.entries, lanes.Values[reached:])
 
 	view.Copy(o.from, o.starts)
-	best := (&search{in, thoroughness, o}).lowest()
+	best := (&search{in, newPlan(in, o.estimating, o.tracks[0].Multiplicative), o}).lowest()
 	view.Copy(o.starts, o.best)
 	return best
 }
 
-// score adds up each candidate's squared errors, which are +Inf where the recurrence blows up.
+// score adds up the squared errors of the first count candidates, which are +Inf where the recurrence blows up.
 // effort is the number of directions in which it may move the season of a start.
-func (o *objective) score(effort int) (total Lanes) {
-	o.scorer.Use(&o.candidates)
+func (o *objective) score(count, effort int) (total Lanes) {
+	o.scorer.Use(o.candidates[:count])
 	for i := range o.tracks {
 		var squares Lanes
 		if t, from := &o.tracks[i], o.from[i*o.entries:][:o.entries]; o.estimating {

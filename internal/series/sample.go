@@ -19,10 +19,10 @@ type Track struct {
 	largest       float64 // of |X|
 }
 
-// TapedPerStep is how many Lanes of a tape one step takes: its error, or with a multiplicative season its level and its term.
+// TapedPerStep is how many Lanes of a tape one step takes: its error, or with a multiplicative season its level, its term and a ratio.
 func (t *Track) TapedPerStep() int {
 	if t.Multiplicative {
-		return 2
+		return 3
 	}
 	return 1
 }

@@ -72,17 +72,29 @@ type search struct {
 
 // A plan says how thorough a search is.
 type plan struct {
-	worthHaving float64 // the least relative gain for which a descent goes on
-	hopeless    float64 // a pit of the grid that is so many times the best error so far is passed over
-	patience    float64 // a descent that is behind the best by so many times its latest gain is given up
-	looksAlong  bool    // whether to look for dips that the grid stepped over
+	worthHaving float64   // the least relative gain for which a descent goes on
+	hopeless    float64   // a pit of the grid that is so many times the best error so far is passed over
+	patience    float64   // a descent that is behind the best by so many times its latest gain is given up
+	looksAlong  bool      // whether to look for dips that the grid stepped over
+	trials      int       // in each half of a descent's round
+	gammaTicks  []float64 // the grid's coordinates on that axis
 }
 
-// A score that estimates the start costs about ten that do not, so that search makes fewer.
-var (
-	withGivenStart     = plan{worthHaving: 1e-7, hopeless: math.Inf(1), patience: math.Inf(1), looksAlong: true}
-	withEstimatedStart = plan{worthHaving: 1e-5, hopeless: 1.15, patience: 4}
-)
+// newPlan makes fewer scores where they cost more. One that estimates the start costs about ten that do not,
+// and twice that with a multiplicative season.
+func newPlan(s space, estimating, multiplicative bool) plan {
+	if !estimating {
+		return plan{worthHaving: 1e-7, hopeless: math.Inf(1), patience: math.Inf(1), looksAlong: true, trials: candidates, gammaTicks: fineGammaTicks}
+	}
+	p := plan{worthHaving: 1e-5, hopeless: 1.15, patience: 4, trials: candidates, gammaTicks: fineGammaTicks}
+	if s.axes < mostAxes { // which leaves room for probes beside the stencil
+		p.trials /= 2
+	}
+	if multiplicative {
+		p.gammaTicks = coarseGammaTicks
+	}
+	return p
+}
 
 // In how many directions a candidate may move the season of an estimated start. A descent keeps what each round gains.
 const gridEffort, descentEffort, lastEffort = 1, 2, 16
@@ -91,10 +103,10 @@ const gridEffort, descentEffort, lastEffort = 1, 2, 16
 func (s *search) try(trials []trial, effort int) {
 	for first := 0; first < len(trials); first += candidates {
 		some := trials[first:min(first+candidates, len(trials))]
-		for i := range s.candidates {
-			s.candidates[i] = s.coefficients(some[min(i, len(some)-1)].at)
+		for i := range some {
+			s.candidates[i] = s.coefficients(some[i].at)
 		}
-		squares := s.score(effort)
+		squares := s.score(len(some), effort)
 		for i := range some {
 			some[i].squares = squares[i]
 		}
@@ -130,17 +142,19 @@ func (s *search) explore(best trial, at place, start []float64) trial {
 var (
 	alphaTicks = []float64{0.03, 0.09, 0.18, 0.29, 0.41, 0.53, 0.65, 0.76, 0.85, 0.94}
 	betaTicks  = []float64{0.02, 0.1, 0.22, 0.37, 0.52, 0.67, 0.81, 0.94}
-	gammaTicks = []float64{0.04, 0.22, 0.43, 0.66, 0.93}
 	phiTicks   = []float64{0.1, 0.55, 0.92}
+
+	fineGammaTicks   = []float64{0.04, 0.22, 0.43, 0.66, 0.93}
+	coarseGammaTicks = []float64{0.04, 0.35, 0.8}
 )
 
 const mostGrid = 10 * 8 * 5 * 3
 
-func (s space) ticks(axis int) []float64 {
+func (s *search) ticks(axis int) []float64 {
 	if s.damped && axis == s.axes-1 {
 		return phiTicks
 	}
-	return [...][]float64{alphaTicks, betaTicks, gammaTicks}[axis]
+	return [...][]float64{alphaTicks, betaTicks, s.gammaTicks}[axis]
 }
 
 // lowest is the best trial that the search finds.

@@ -43,7 +43,11 @@ func seriesKernels[F Float]() []*Kernel {
 			}
 		})},
 		forecasterKernels("Holt", newHolt[F], plainHolt[F], plainForecast[F](false)),
-		forecasterKernels("HoltWinters", newHoltWinters[F], plainHoltWinters[F], plainForecast[F](true)))
+		forecasterKernels("HoltWinters", newHoltWinters[F], plainHoltWinters[F], plainForecast[F](true)),
+		[]*Kernel{fitKernel("HoltWinters.Fit.Multiplicative", func() forecaster[F] {
+			h := kernels.HoltWinters{Period: period, Multiplicative: true}
+			return either[forecaster[F]](&h, (*f64.HoltWinters)(&h))
+		})})
 }
 
 func series[F Float](name string, traits trait, plain, call Binder[F]) *Kernel {
@@ -72,9 +76,8 @@ type forecaster[F Float] interface {
 	Fit(b generic.Batch[F]) float64
 }
 
-// forecasterKernels has a kernel for each method. Forecast writes Len steps, and the result of Fit is its mean squared error.
+// forecasterKernels has a kernel for each method. Forecast writes Len steps.
 func forecasterKernels[F Float](name string, start func(Shape) forecaster[F], plain func(predict bool) Binder[F], plainForecast Binder[F]) []*Kernel {
-	const years = 20
 	return []*Kernel{
 		series(name+".Smooth", 0, plain(false), func(d *Data[F]) func() { return advancing(d, start(d.Shape).Smooth) }),
 		series(name+".Predict", 0, plain(true), func(d *Data[F]) func() { return advancing(d, start(d.Shape).Predict) }),
@@ -82,12 +85,17 @@ func forecasterKernels[F Float](name string, start func(Shape) forecaster[F], pl
 			h := start(d.Shape)
 			return func() { h.Forecast(d.Out, d.Len) }
 		}, manySeries),
-		newKernel(name+".Fit", searching, Traffic{Read: 1},
-			func(*Data[F]) func() { return nil }, // no loop that a user would write does this job
-			func(d *Data[F]) func() {
-				return func() { d.Out[0] = F(start(Shape{}).Fit(d.Batch)) } // with no state, so that the start is fitted too
-			}, Flat(years*period)),
+		fitKernel(name+".Fit", func() forecaster[F] { return start(Shape{}) }),
 	}
+}
+
+// fitKernel fits a model that has no state, so that the start is estimated too. The result is the mean squared error.
+func fitKernel[F Float](name string, fresh func() forecaster[F]) *Kernel {
+	const years = 20
+	return newKernel(name, searching, Traffic{Read: 1},
+		func(*Data[F]) func() { return nil }, // no loop that a user would write does this job
+		func(d *Data[F]) func() { return func() { d.Out[0] = F(fresh().Fit(d.Batch)) } },
+		Flat(years*period))
 }
 
 // addTrendAndSeason makes noise into series that are worth fitting: each wanders, climbs and has a season.

@@ -118,11 +118,11 @@ def timed_ema(j):
     yield "pandas", windows.mean
 
 
-def holt_winters_fit(j):
+def holt_winters_fit(j, seasonal="add"):
     """The start is estimated too. The result is the mean squared error."""
     period = 12
     model = ExponentialSmoothing(
-        j.x.flatten().double().numpy(), trend="add", seasonal="add", seasonal_periods=period, initialization_method="estimated")
+        j.x.flatten().double().numpy(), trend="add", seasonal=seasonal, seasonal_periods=period, initialization_method="estimated")
     yield "statsmodels", lambda: model.fit().sse / j.Len
 
 
@@ -130,4 +130,5 @@ CONTENDERS = {
     "EMA": ema, "EMAStdDev": ema_std_dev, "SMA": sma, "WMA": wma, "SMAStdDev": sma_std_dev, "WeightedSMA": weighted_sma,
     "MovingMax": lambda j: moving_extreme(j, "max"), "MovingMin": lambda j: moving_extreme(j, "min"),
     "TimedEMA": timed_ema, "HoltWinters.Fit": holt_winters_fit,
+    "HoltWinters.Fit.Multiplicative": lambda j: holt_winters_fit(j, "mul"),
 }

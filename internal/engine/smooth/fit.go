@@ -30,7 +30,8 @@ func FitHoltWinters[F view.Float](path isa.Path, b *view.Batch[F], h *series.Hol
 type scorer struct {
 	gains     loop.CandidateGains
 	squares   series.Lanes
-	discarded [2]series.Lanes // takes the place of a tape that is not wanted
+	discarded [3]series.Lanes // takes the place of a tape that is not wanted
+	count     int             // of the candidates
 	path      isa.Path
 }
 
@@ -39,8 +40,9 @@ var scorerPool scratch.Pool[scorer]
 // The most steps, and the most entries of a vector, that one assembly call takes.
 const scoredSteps, scoredEntries = 256, 1024
 
-func (s *scorer) Use(candidates *series.Candidates) {
+func (s *scorer) Use(candidates []series.Coefficients) {
 	g := &s.gains
+	s.count = len(candidates)
 	for i := range candidates {
 		c := &candidates[i]
 		g.Alpha[i], g.LevelKeep[i], g.TrendGain[i], g.Gamma[i], g.SeasonKeep[i], g.Phi[i] = c.Alpha, 1-c.Alpha, c.Alpha*c.Beta, c.Gamma, 1-c.Gamma, c.Phi
@@ -76,7 +78,7 @@ func (s *scorer) Slopes(t *series.Track, slopes, tape []series.Lanes) {
 func (s *scorer) prepare(args *loop.HoltErrors, t *series.Track, state []series.Lanes, direction int) {
 	args.Gains, args.Squares, args.Tape = &s.gains.Alpha[0], &s.squares[0], &s.discarded[0][0]
 	args.Line, args.Period, args.Multiplicative = &state[0][0], len(state)-2, t.Multiplicative
-	args.Stride, args.Dim = direction, direction*loop.Candidates
+	args.Count, args.Stride, args.Dim = s.count, direction, direction*loop.Candidates
 }
 
 func pointAt(args *loop.HoltErrors, t *series.Track, tape []series.Lanes, step int) {
