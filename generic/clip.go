@@ -11,7 +11,7 @@ import (
 func ClipNorm[F Float, V ~[]F](grads []V, limit float64) (norm float64) {
 	check.ClipNorm("generic.ClipNorm", grads, limit)
 	scale, root := 1.0, scaledNorm(grads, 1)
-	if !inSquaringRange(root) {
+	if isWide[F]() && !inSquaringRange(root) {
 		largest := 0.0
 		for _, g := range grads {
 			largest = max(largest, largestMagnitude([]F(g)))

@@ -18,10 +18,9 @@ func smallestNormal[F Float]() float64 {
 // A sizeRange has the magnitudes from some least one up to the largest float64. It tests their bits, which is quickest.
 type sizeRange struct{ least, span uint64 }
 
-// normalRange has the finite values that are not below the smallest normal F.
-func normalRange[F Float]() sizeRange {
-	least := math.Float64bits(smallestNormal[F]()) << 1
-	return sizeRange{least, math.Float64bits(math.Inf(1))<<1 - least}
+func sizesFrom(least float64) sizeRange {
+	bits := math.Float64bits(least) << 1
+	return sizeRange{bits, math.Float64bits(math.Inf(1))<<1 - bits}
 }
 
 func (r sizeRange) has(x float64) bool { return math.Float64bits(x)<<1-r.least < r.span }

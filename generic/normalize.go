@@ -12,7 +12,7 @@ func Normalize[F Float](dst, x []F, dim int) []F {
 	for lo := 0; lo < len(x); lo += dim {
 		row, out := x[lo:][:dim], dst[lo:][:dim]
 		norm := math.Sqrt(sumOfSquares(row, nil, 0))
-		if !inSquaringRange(norm) {
+		if isWide[F]() && !inSquaringRange(norm) {
 			row = scaled(out, row, unitScale(largestMagnitude(row)))
 			norm = math.Sqrt(sumOfSquares(row, nil, 0))
 		}

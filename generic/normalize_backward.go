@@ -10,15 +10,20 @@ import (
 // A zero vector gets zeros. See kernels.NormalizeBackward.
 func NormalizeBackward[F Float](dx, x []F, dim int, dy []F) {
 	check.NormalizeBackward("generic.NormalizeBackward", dx, x, dim, dy)
+	if len(dx) == 0 {
+		return
+	}
 	var r room
 	defer r.close()
+	v, across := sized[float64](&r, forRows, dim), sized[float64](&r, forSums, dim)
 	for lo := 0; lo < len(dx); lo += dim {
 		dx, x, dy := dx[lo:][:dim], x[lo:][:dim], dy[lo:][:dim]
 		scale := 1.0
 		if isWide[F]() {
 			scale = unitScale(largestMagnitude(x))
 		}
-		v, across := scaled(sized[float64](&r, forRows, dim), x, scale), scaled(sized[float64](&r, forSums, dim), dy, 1)
+		scaled(v, x, scale)
+		scaled(across, dy, 1)
 		squares := dot(v, v)
 		if squares == 0 {
 			squares = math.Inf(1)

@@ -7,7 +7,7 @@ import "github.com/wavg/wavg/internal/view"
 const (
 	blockLen    = 64   // the most rows in a block, and how many terms a plain float64 sum takes before its error would show
 	stripWidth  = 1024 // the most channels in a block, so that their sums stay in cache at any Dim
-	gatherWidth = 16   // how many channels are copied out at a time: about a cache line, so that memory is read only once
+	gatherWidth = 8    // how many channels are copied out at a time: about a cache line, so that memory is read only once
 )
 
 // row is all the channels of kept position k. It is valid until the next row or block.
@@ -40,10 +40,10 @@ func (it *item[F]) gather(first int) {
 	}
 	for lo := 0; lo < it.n; lo += blockLen {
 		x, rows := it.block(lo, first, width)
-		for c := range width {
-			x, channel := x[c:], it.gathered[c*it.n+lo:][:len(rows)]
-			for k, row := range rows {
-				channel[k] = x[row]
+		for k, row := range rows {
+			channels, n := it.gathered[lo+k:], it.n
+			for c, x := range x[row:][:width] {
+				channels[c*n] = x
 			}
 		}
 	}
@@ -93,8 +93,8 @@ func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
 	}
 	x = sized[F](&it.room, forRows, n*width)
 	for k := range n {
-		values, at, _ := it.batch.Locate(it.start + it.place(lo+k))
-		values.Read(x[k*width:][:width], at+first)
+		row := x[k*width:][:width]
+		view.Copy(row, it.batch.Position(row, it.start+it.place(lo+k), first))
 	}
 	return x, offsets.even(n, width)
 }

@@ -50,7 +50,7 @@ func (r *room) borrow() *memory {
 }
 
 // sized gives n arbitrary values, in the place of those that it gave before for the same use.
-func sized[E Float | int | tally | decaying | emaSpread](r *room, u use, n int) []E {
+func sized[E Float | int | pair | tally | decaying | emaSpread | spreadStep](r *room, u use, n int) []E {
 	var zero E
 	m, words := r.borrow(), (n*int(unsafe.Sizeof(zero))+7)/8
 	b := &m.buffers[u]

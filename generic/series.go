@@ -9,25 +9,29 @@ import (
 // A series kernel writes the outputs of an item's kept steps. Each masked step then repeats the output before it.
 
 // eachKeptSeries asks formula for the outputs y of the kept steps of each channel of each item. y never overlaps the series.
-func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(y []F, s moving.Series[F])) {
+// The room is the formula's own.
+func eachKeptSeries[F Float](dst []F, b *Batch[F], weights []F, formula func(r room, y []F, s moving.Series[F])) {
 	if len(dst) == 0 {
 		return
 	}
 	it := b.items()
 	defer it.close()
+	var own room
+	own.borrow() // so that its copies share the memory
+	defer own.close()
 	direct := it.dim == 1 && !check.Same(dst, it.x)
 	for it.next() {
 		out, w := it.span(dst, it.dim), it.kept(weights)
 		switch {
 		case it.n == 0:
 		case direct && it.places == nil:
-			formula(out[it.first:][:it.n], moving.Series[F]{X: it.channel(0), Weights: w})
+			formula(own, out[it.first:][:it.n], moving.Series[F]{X: it.channel(0), Weights: w})
 		default:
 			for first := 0; first < it.dim; first += gatherWidth {
 				width := min(gatherWidth, it.dim-first)
 				y := sized[F](&it.room, forResults, width*it.n)
 				for c := range width {
-					formula(y[c*it.n:][:it.n], moving.Series[F]{X: it.channel(first + c), Weights: w})
+					formula(own, y[c*it.n:][:it.n], moving.Series[F]{X: it.channel(first + c), Weights: w})
 				}
 				it.scatter(out[first:], y, width)
 			}
@@ -47,10 +51,10 @@ func (it *item[F]) outputs(out []F, lo int) (y []F, rows []int) {
 func (it *item[F]) scatter(out, y []F, width int) {
 	for lo := 0; lo < it.n; lo += blockLen {
 		out, rows := it.outputs(out, lo)
-		for c := range width {
-			out, y := out[c:], y[c*it.n+lo:][:len(rows)]
-			for k, row := range rows {
-				out[row] = y[k]
+		for k, row := range rows {
+			out, y, n := out[row:][:width], y[lo+k:], it.n
+			for c := range out {
+				out[c] = y[c*n]
 			}
 		}
 	}
@@ -83,6 +87,12 @@ func (it *item[F]) repeatOutputs(out []F, before []float64) {
 
 // repeatStep copies a step over those after it, up to end.
 func repeatStep[F Float](out []F, step, end, dim int) {
+	if dim >= 8 {
+		for next := step + 1; next < end; next++ {
+			view.Copy(out[next*dim:][:dim], out[step*dim:][:dim])
+		}
+		return
+	}
 	for i := (step + 1) * dim; i < end*dim; i++ {
 		out[i] = out[i-dim]
 	}

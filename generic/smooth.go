@@ -9,7 +9,22 @@ type step struct {
 }
 
 func stepOf[F Float](keep, rate float64) step {
-	return step{keep, rate, keep > 0 && (rate >= slowRate || rate > 0 && !isWide[F]())}
+	if !isWide[F]() || rate < slowRate {
+		return step{keep, rate, keep > 0 && rate > 0 && !isWide[F]()}
+	}
+	// If the two add up to no more than 1, an average of the largest float64 cannot round to infinity.
+	if rate = 1 - keep; 1-rate < keep {
+		rate -= 0x1p-53
+	}
+	return step{keep, rate, keep > 0}
+}
+
+// mix is an ordinary step. A constant must not drift, which narrowing to float32 sees to by itself.
+func mix[F Float](keep, average, rate, x float64) float64 {
+	if !isWide[F]() || average != x {
+		average = keep*average + rate*x
+	}
+	return average
 }
 
 // take is a step for any input. A forgotten infinity leaves no NaN.
@@ -18,31 +33,10 @@ func (s *step) take(average decaying, x float64) decaying {
 		return decaying{value: x}
 	}
 	next := average.plus(s.keep, s.rate, s.rate*x)
-	if !isFinite(next.value) {
-		return decaying{value: settled(next.value, average.value, x)}
+	if math.Abs(next.value) > math.MaxFloat64 && isFinite(average.value) && isFinite(x) { // by rounding alone
+		return decaying{value: math.Copysign(math.MaxFloat64, x)}
 	}
 	return next
-}
-
-// settled mends the rounding of a step from average to next, as narrowing to float32 would: a constant stays, and nothing overflows.
-func settled(next, average, x float64) float64 {
-	switch {
-	case average == x:
-		return x
-	case next > math.MaxFloat64:
-		return max(average, x)
-	case next < -math.MaxFloat64:
-		return min(average, x)
-	}
-	return next
-}
-
-// mix is an ordinary step.
-func mix[F Float](keep, average, rate, x float64) float64 {
-	if isWide[F]() {
-		return settled(keep*average+rate*x, average, x)
-	}
-	return keep*average + rate*x
 }
 
 // averages is room for the average of each channel, which starts from the stored one, or from 0 if that is nil.
@@ -59,39 +53,26 @@ func (it *item[F]) averages(stored []float64) []decaying {
 func (it *item[F]) smooth(out []F, averages []decaying, lo int, steps []step) {
 	x, rows := it.block(lo, 0, it.dim)
 	y, outputs := it.outputs(out, lo)
-	if it.dim == 1 {
-		averages[0] = smoothChannel(y, x, outputs, rows, averages[0], steps)
-	} else {
-		smoothRows(y, x, outputs, rows, averages, steps)
-	}
-	for c := range averages {
-		averages[c].value = faded(averages[c].value)
-	}
-}
-
-// smoothChannel keeps a lone average in a register.
-func smoothChannel[F Float](y, x []F, outputs, rows []int, average decaying, steps []step) decaying {
-	outputs, rows = outputs[:len(steps)], rows[:len(steps)]
-	for k := range steps {
-		s, x := &steps[k], float64(x[rows[k]])
-		if s.ordinary {
-			average = decaying{value: mix[F](s.keep, average.value, s.rate, x)}
-		} else {
-			average = s.take(average, x)
-		}
-		y[outputs[k]] = F(average.value)
-	}
-	return average
-}
-
-func smoothRows[F Float](y, x []F, outputs, rows []int, averages []decaying, steps []step) {
 	for k := 0; k < len(steps); k++ {
-		if k += mixRows(y, x, outputs[k:], rows[k:], averages, steps[k:]); k < len(steps) {
+		taken := 0
+		switch {
+		case !steps[k].ordinary:
+		case it.dim > 4:
+			taken = mixRows(y, x, outputs[k:], rows[k:], averages, steps[k:])
+		default:
+			for c := 0; c < it.dim; c += 2 {
+				taken = mixPair(y[c:], x[c:], outputs[k:], rows[k:], averages[c:min(c+2, it.dim)], steps[k:])
+			}
+		}
+		if k += taken; k < len(steps) {
 			for c, x := range x[rows[k]:][:len(averages)] {
 				averages[c] = steps[k].take(averages[c], float64(x))
 				y[outputs[k]+c] = F(averages[c].value)
 			}
 		}
+	}
+	for c := range averages {
+		averages[c].value = faded(averages[c].value)
 	}
 }
 
@@ -102,13 +83,29 @@ func mixRows[F Float](y, x []F, outputs, rows []int, averages []decaying, steps 
 		if !s.ordinary {
 			return k
 		}
-		output, row := outputs[k], rows[k]
+		y, x := y[outputs[k]:][:len(averages)], x[rows[k]:][:len(averages)]
 		for c := range averages {
-			next := mix[F](s.keep, averages[c].value, s.rate, float64(x[row+c]))
-			averages[c].value, y[output+c] = next, F(next)
+			averages[c].value = mix[F](s.keep, averages[c].value, s.rate, float64(x[c]))
+			y[c] = F(averages[c].value)
 		}
 	}
 	return len(steps)
+}
+
+// mixPair is mixRows for one channel or two. It keeps them in registers, since each step waits for the last.
+func mixPair[F Float](y, x []F, outputs, rows []int, averages []decaying, steps []step) (k int) {
+	outputs, rows = outputs[:len(steps)], rows[:len(steps)]
+	a, b := averages[0].value, averages[len(averages)-1].value
+	for ; k < len(steps) && steps[k].ordinary; k++ {
+		keep, rate, output, row := steps[k].keep, steps[k].rate, outputs[k], rows[k]
+		a = mix[F](keep, a, rate, float64(x[row]))
+		if y[output] = F(a); len(averages) == 2 {
+			b = mix[F](keep, b, rate, float64(x[row+1]))
+			y[output+1] = F(b)
+		}
+	}
+	averages[len(averages)-1].value, averages[0].value = b, a
+	return k
 }
 
 // finishSmoothing fills in the masked steps, and stores the averages unless stored is nil.

@@ -1,8 +1,6 @@
 package generic
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/view"
@@ -57,7 +55,7 @@ func blend[F Float](avg, x []F, decay, rate float64) {
 
 // blendWhileNormal moves the values from i on, and stops at a result that is not a normal F.
 func blendWhileNormal[F Float](avg, near, far []F, i int, share float64) int {
-	near, far, keep, normal := near[:len(avg)], far[:len(avg)], 1-share, normalRange[F]()
+	near, far, keep, normal := near[:len(avg)], far[:len(avg)], 1-share, sizesFrom(smallestNormal[F]())
 	for ; uint(i) < uint(len(avg)); i++ {
 		var next float64
 		if isWide[F]() { // two rounded products could take a value away from an equal one
@@ -85,19 +83,23 @@ func EMAUpdateCompensated[F Float](avg, residual, x []F, decay float64) {
 		view.Clear(residual)
 		return
 	}
-	rate := 1 - decay
+	rate, normal := 1-decay, sizesFrom(smallestNormal[F]())
+	residual, x = residual[:len(avg)], x[:len(avg)]
 	for i := range avg {
 		a, r, target := float64(avg[i]), float64(residual[i]), float64(x[i])
-		if a == target && r == 0 {
-			continue
-		}
 		move := r + rate*(target-a-r)
-		next := flushed[F](a + move)
-		lost := move - (float64(next) - a)
-		if !(math.Abs(lost) <= math.MaxFloat64) {
-			next, lost = flushed[F](decay*a+rate*target+decay*r), 0
+		switch next := a + move; {
+		case normal.has(next):
+			avg[i] = F(next)
+		case a == target && r == 0:
+			continue
+		default:
+			avg[i] = flushed[F](next)
 		}
-		avg[i], residual[i] = next, flushed[F](lost)
+		lost := move - (float64(avg[i]) - a)
+		if residual[i] = flushed[F](lost); !isFinite(lost) {
+			avg[i], residual[i] = flushed[F](decay*a+rate*target+decay*r), 0
+		}
 	}
 }
 

@@ -17,7 +17,7 @@ func Widen[F Float](dst []F, v Values[F]) []F {
 func ToFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 	dst = check.Narrow("generic.ToFloat16", dst, x)
 	for i, v := range x {
-		dst[i] = S(half.ToFloat16(half.OddFloat32(float64(v))))
+		dst[i] = S(half.ToFloat16(narrowed(v)))
 	}
 	return dst
 }
@@ -26,9 +26,17 @@ func ToFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 func ToBFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 	dst = check.Narrow("generic.ToBFloat16", dst, x)
 	for i, v := range x {
-		dst[i] = S(half.ToBFloat16(half.OddFloat32(float64(v))))
+		dst[i] = S(half.ToBFloat16(narrowed(v)))
 	}
 	return dst
+}
+
+// narrowed is a float32 that rounds to the same 16 bits as x would.
+func narrowed[F Float](x F) float32 {
+	if isWide[F]() {
+		return half.OddFloat32(float64(x))
+	}
+	return float32(x)
 }
 
 // ToInt8 quantises x in len(scales) blocks, and sets scales. See kernels.ToInt8.

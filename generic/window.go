@@ -1,11 +1,8 @@
 package generic
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/moving"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // SMA writes, at each step, the mean of the last window kept steps. See kernels.SMA.
@@ -26,8 +23,8 @@ func WMA[F Float](dst []F, b Batch[F], window int) []F {
 func SMAStdDev[F Float](dst, stdDev []F, b Batch[F], window int, correction float64) []F {
 	dst = check.SMAStdDev("generic.SMAStdDev", dst, stdDev, b.checked(), window, correction)
 	// The deviations come first, since dst may be Data.
-	eachKeptSeries(stdDev, &b, nil, func(y []F, s moving.Series[F]) {
-		movingDeviations(y, s, moving.Statistic{Kind: moving.Deviation, Window: min(window, len(y)), Correction: correction})
+	eachKeptSeries(stdDev, &b, nil, func(r room, y []F, s moving.Series[F]) {
+		movingDeviations(&r, y, s, moving.Statistic{Kind: moving.Deviation, Window: min(window, len(y)), Correction: correction})
 	})
 	movingAverage(dst, &b, window, false)
 	return dst
@@ -39,14 +36,25 @@ func WeightedSMA[F Float](dst []F, b Batch[F], weights []F, window int) []F {
 	if weights == nil {
 		return SMA(dst, b, window)
 	}
-	eachKeptSeries(dst, &b, weights, func(y []F, s moving.Series[F]) {
-		withTails(min(window, len(y)), 2, 0, func(tails, next []float64) {
+	eachKeptSeries(dst, &b, weights, func(r room, y []F, s moving.Series[F]) {
+		slide := func(x []F) (ordinary bool) {
 			if isWide[F]() && window > longestPlainSum {
-				slideWeightedMeans[F, inChains](y, s.X, s.Weights, tails, next)
-			} else {
-				slideWeightedMeans[F, plainly](y, s.X, s.Weights, tails, next)
+				return slideWeightedMeans[F, inChains](&r, y, x, s.Weights, min(window, len(y)))
 			}
-		})
+			return slideWeightedMeans[F, plainly](&r, y, x, s.Weights, min(window, len(y)))
+		}
+		if slide(s.X) {
+			return
+		}
+		if !isFinite(sum(s.X)) { // a weight of 0 skips its step, whatever that holds
+			counted := sized[F](&r, forKept, len(y))
+			for i, x := range s.X {
+				if counted[i] = x; s.Weights[i] == 0 {
+					counted[i] = 0
+				}
+			}
+			slide(counted)
+		}
 		mendRare(y, s, moving.Statistic{Kind: moving.WeightedMean, Window: window})
 	})
 	return dst
@@ -68,13 +76,13 @@ func MovingMin[F Float](dst []F, b Batch[F], window int) []F {
 
 // movingLeast writes the step of each window for which sign·x is least.
 func movingLeast[F Float](dst []F, b *Batch[F], window int, sign float64) {
-	eachKeptSeries(dst, b, nil, func(y []F, s moving.Series[F]) {
-		withTails(min(window, len(y)), 1, math.Inf(1), func(tails, next []float64) { slideLeast(y, s.X, tails, next, sign) })
+	eachKeptSeries(dst, b, nil, func(r room, y []F, s moving.Series[F]) {
+		slideLeast(&r, y, s.X, min(window, len(y)), sign)
 	})
 }
 
 // movingDeviations tries the ordinary loop, and replaces what that cannot vouch for.
-func movingDeviations[F Float](y []F, of moving.Series[F], s moving.Statistic) {
+func movingDeviations[F Float](r *room, y []F, of moving.Series[F], s moving.Statistic) {
 	bound := 1e-5
 	if isWide[F]() {
 		bound = 1e-11
@@ -82,22 +90,19 @@ func movingDeviations[F Float](y []F, of moving.Series[F], s moving.Statistic) {
 	// Each of the additions that a term passes through costs the deviation at most so much of Σd².
 	const loss = 1.5 * 0x1p-53
 	reach, anyDoubted := bound/loss/float64(4+min(s.Window, moving.Chain)+s.Window/moving.Chain), false
-	withTails(s.Window, 2, 0, func(tails, next []float64) {
-		if s.Window > moving.Chain {
-			anyDoubted = slideDeviations[F, inChains](y, of.X, tails, next, s.Correction, reach)
-		} else {
-			anyDoubted = slideDeviations[F, plainly](y, of.X, tails, next, s.Correction, reach)
-		}
-	})
+	if s.Window > moving.Chain {
+		anyDoubted = slideDeviations[F, inChains](r, y, of.X, s.Window, s.Correction, reach)
+	} else {
+		anyDoubted = slideDeviations[F, plainly](r, y, of.X, s.Window, s.Correction, reach)
+	}
 	if mendRare(y, of, s); !anyDoubted {
 		return
 	}
-	right := scratch.Float64.Get(len(y))
-	defer scratch.Float64.Put(right)
-	of.Apply(s, right.Values)
+	right := sized[float64](r, forResults, len(y))
+	of.Apply(s, right)
 	for i := range y {
 		if y[i] == doubted {
-			y[i] = F(right.Values[i])
+			y[i] = F(right[i])
 		}
 	}
 }

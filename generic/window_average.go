@@ -11,23 +11,20 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
 	if rising {
 		statistic.Kind = moving.RisingMean
 	}
-	eachKeptSeries(dst, b, nil, func(y []F, s moving.Series[F]) {
-		total := 0.0
-		if window < len(y) {
-			withTails(window, 1, 0, func(tails, next []float64) {
-				switch long := isWide[F]() && window > longestPlainSum; {
-				case rising && long:
-					total = slideRisingMeans[F, inChains](y, s.X, tails, next)
-				case rising:
-					total = slideRisingMeans[F, plainly](y, s.X, tails, next)
-				case long:
-					total = slideMeans[F, inChains](y, s.X, tails, next)
-				default:
-					total = slideMeans[F, plainly](y, s.X, tails, next)
-				}
-			})
+	eachKeptSeries(dst, b, nil, func(r room, y []F, s moving.Series[F]) {
+		finite := true
+		switch long := isWide[F]() && window > longestPlainSum; {
+		case window >= len(y):
+		case rising && long:
+			finite = slideRisingMeans[F, inChains](&r, y, s.X, window)
+		case rising:
+			finite = slideRisingMeans[F, plainly](&r, y, s.X, window)
+		case long:
+			finite = slideMeans[F, inChains](&r, y, s.X, window)
+		default:
+			finite = slideMeans[F, plainly](&r, y, s.X, window)
 		}
-		if total += growingMeans(y, s.X[:min(window, len(y))], rising); !isFinite(total) {
+		if total := growingMeans(y, s.X[:min(window, len(y))], rising); !finite || !isFinite(total) {
 			mendRare(y, s, statistic)
 		}
 		if isWide[F]() { // the rounding to float32 makes a flat window exact
@@ -50,11 +47,11 @@ func growingMeans[F Float](y, x []F, rising bool) (total float64) {
 	return total
 }
 
-// copyFlatWindows gives each window of equal steps their value. A full one has two equal steps among those that are half a window apart.
+// copyFlatWindows gives each window of equal steps their value. Any window has the start of a block, so only those need a look.
 func copyFlatWindows[F Float](y, x []F, window int) {
-	half := max(1, window/2)
-	for i := 0; i < len(x); i += min(half, len(x)) {
-		if i > 0 && (half >= len(x)-i || x[i] != x[i+half]) {
+	window = min(window, len(x))
+	for i := 0; i < len(x); i += window {
+		if i > 0 && window > 1 && x[i] != x[i-1] && (i+1 == len(x) || x[i] != x[i+1]) {
 			continue
 		}
 		lo, hi := i, i+1
@@ -68,6 +65,6 @@ func copyFlatWindows[F Float](y, x []F, window int) {
 			lo += min(window-1, hi-lo)
 		}
 		view.Copy(y[lo:hi], x[lo:hi])
-		i = (hi - 1) / half * half
+		i = (hi - 1) / window * window
 	}
 }

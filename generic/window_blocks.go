@@ -4,87 +4,108 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/moving"
-	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/view"
 )
 
 // The steps are cut into blocks as long as the window, so that each window is the tail of one block and the head of the next.
 // Each loop here gathers a block's heads forward, and backward its tails, which the next block needs. Nothing is ever subtracted.
 // The tails have an entry for each step of a window, and start as those of no steps.
 
-// withTails lends the room for two blocks' tails, as so many values for each step.
-func withTails(window, values int, empty float64, slide func(tails, next []float64)) {
-	room := scratch.Float64.Get(2 * values * window)
-	defer scratch.Float64.Put(room)
-	view.Fill(room.Values[:values*window], empty)
-	slide(room.Values[:values*window], room.Values[values*window:])
+// tailsOf is room for the tails of two blocks, of which the first are those of no steps.
+func tailsOf[E float64 | pair](r *room, window int, empty E) (tails, next []E) {
+	both := sized[E](r, forSums, 2*window)
+	for i := range window {
+		both[i] = empty
+	}
+	return both[:window], both[window:]
 }
 
-// slideMeans writes the means of the full windows. It returns their total for float64, which shows any overflow.
-func slideMeans[F Float, W way](y, x []F, tails, next []float64) (total float64) {
-	window := len(tails)
-	scale, empty := 1/float64(window), emptySum[W]()
+// A pair is the two sums that a tail has for some statistics.
+type pair struct{ first, second float64 }
+
+// slideMeans writes the means of the full windows, and reports whether no sum has overflowed. Its tails are divided by the window.
+func slideMeans[F Float, W way](r *room, y, x []F, window int) bool {
+	tails, next := tailsOf(r, window, 0.0)
+	scale, empty, total := 1/float64(window), emptySum[W](), 0.0
 	for start := 0; start < len(x); start, tails, next = start+window, next, tails {
 		block := x[start:][:min(window, len(x)-start)]
-		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]
-		head, tail := empty, empty
-		for i, back := 0, len(block)-1; i < len(block); i, back = i+1, back-1 {
-			head = head.plus(i, float64(block[i]))
-			mean := (tails[i] + head.sum()) * scale
-			if y[i] = F(mean); isWide[F]() {
-				total += mean
-			}
-			next[back], tail = tail.sum(), tail.plus(i, float64(block[back]))
-		}
+		head, tail := meansOfBlock(y[start:], block, tails, next, scale, empty)
+		total += head + tail
 	}
-	return total
+	return isFinite(total)
+}
+
+func meansOfBlock[F Float, W way](y, block []F, tails, next []float64, scale float64, empty runningSum[W]) (_, _ float64) {
+	y, tails, next = y[:len(block)], tails[:len(block)], next[:len(block)]
+	head, tail := empty, empty
+	for i := range block {
+		back := len(block) - 1 - i
+		head = head.plus(i, float64(block[i]))
+		y[i] = F(tails[i] + head.sum()*scale)
+		next[back], tail = tail.sum()*scale, tail.plus(i, float64(block[back]))
+	}
+	return head.sum(), tail.sum()
 }
 
 // slideRisingMeans is slideMeans with weights 1, 2, …. A step of the head weighs its place plus ½, and the rest of the window beyond
 // the newest step's place plus ½. Neither part is zero, so an infinity stays one.
-func slideRisingMeans[F Float, W way](y, x []F, tails, next []float64) (total float64) {
-	window := len(tails)
-	count := float64(window)
-	scale, empty := 2/(count*(count+1)), emptySum[W]()
+func slideRisingMeans[F Float, W way](r *room, y, x []F, window int) bool {
+	tails, next := tailsOf(r, window, 0.0)
+	count, parts := float64(window), sized[pair](r, forWeights, window)
+	scale, empty, total := 2/(count*(count+1)), emptySum[W](), 0.0
+	for i := range parts {
+		parts[i] = pair{(float64(i) + 0.5) * scale, (count - float64(i) - 0.5) * scale}
+	}
 	for start := 0; start < len(x); start, tails, next = start+window, next, tails {
 		block := x[start:][:min(window, len(x)-start)]
-		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]
-		head, headRamp, tail, tailRamp := empty, empty, empty, empty
-		for i, back, place := 0, len(block)-1, 0.5; i < len(block); i, back, place = i+1, back-1, place+1 {
-			head, headRamp = head.plus(i, float64(block[i])), headRamp.plus(i, place*float64(block[i]))
-			mean := (tails[i] + headRamp.sum() + (count-place)*head.sum()) * scale
-			if y[i] = F(mean); isWide[F]() {
-				total += mean
-			}
-			next[back], tail = tailRamp.sum(), tail.plus(i, float64(block[back]))
-			tailRamp = tailRamp.plus(i, tail.sum())
-		}
+		head, tailRamp := risingMeansOfBlock(y[start:], block, tails, next, parts, scale, empty)
+		total += 2*head + 2*tailRamp // doubled, to show too the means that rounding alone can take out of range
 	}
-	return total
+	return isFinite(total)
 }
 
-// slideWeightedMeans keeps Σw·x and Σw of each tail.
-func slideWeightedMeans[F Float, W way](y, x, weights []F, tails, next []float64) {
-	window := len(tails) / 2
+func risingMeansOfBlock[F Float, W way](y, block []F, tails, next []float64, parts []pair, scale float64, empty runningSum[W]) (_, _ float64) {
+	y, tails, next, parts = y[:len(block)], tails[:len(block)], next[:len(block)], parts[:len(block)]
+	head, headRamp, tail, tailRamp := empty, empty, empty, empty
+	for i := range block {
+		back := len(block) - 1 - i
+		x := float64(block[i])
+		head, headRamp = head.plus(i, x), headRamp.plus(i, parts[i].first*x)
+		y[i] = F(tails[i] + headRamp.sum() + parts[i].second*head.sum())
+		next[back], tail = tailRamp.sum()*scale, tail.plus(i, float64(block[back]))
+		tailRamp = tailRamp.plus(i, tail.sum())
+	}
+	return head.sum(), tailRamp.sum()
+}
+
+// slideWeightedMeans keeps Σw·x and Σw of each tail. It reports whether nothing can have overflowed or underflowed.
+func slideWeightedMeans[F Float, W way](r *room, y, x, weights []F, window int) (ordinary bool) {
+	tails, next := tailsOf(r, window, pair{})
+	ordinary = true
 	for start := 0; start < len(x); start, tails, next = start+window, next, tails {
 		block := x[start:][:min(window, len(x)-start)]
-		y, w := y[start:][:len(block)], weights[start:][:len(block)]
-		var head, headWeight, tail, tailWeight runningSum[W]
-		for i, back := 0, len(block)-1; i < len(block); i, back = i+1, back-1 {
-			head, headWeight = head.plus(i, weighted(block[i], w[i])), headWeight.plus(i, float64(w[i]))
-			y[i] = F(moving.Products{Sum: tails[2*i] + head.sum(), Weight: tails[2*i+1] + headWeight.sum()}.Mean())
-			next[2*back], next[2*back+1] = tail.sum(), tailWeight.sum()
-			tail, tailWeight = tail.plus(i, weighted(block[back], w[back])), tailWeight.plus(i, float64(w[back]))
-		}
+		ordinary = weightedMeansOfBlock[F, W](y[start:], block, weights[start:], tails, next) && ordinary
 	}
+	return ordinary
 }
 
-// weighted is w·x, and 0 at weight 0 whatever x is.
-func weighted[F Float](x, w F) float64 {
-	if w == 0 {
-		return 0
+func weightedMeansOfBlock[F Float, W way](y, block, w []F, tails, next []pair) (ordinary bool) {
+	y, w, tails, next, ordinary = y[:len(block)], w[:len(block)], tails[:len(block)], next[:len(block)], true
+	var head, headWeight, tail, tailWeight runningSum[W]
+	inRange := sizesFrom(0x1p-900)
+	for i := range block {
+		back := len(block) - 1 - i
+		weight := float64(w[i])
+		head, headWeight = head.plus(i, weight*float64(block[i])), headWeight.plus(i, weight)
+		window := moving.Products{Sum: tails[i].first + head.sum(), Weight: tails[i].second + headWeight.sum()}
+		if mean := window.Sum / window.Weight; inRange.has(mean * window.Sum) { // then Σw·x is at least 2^−987
+			y[i] = F(mean)
+		} else {
+			y[i], ordinary = F(window.Mean()), false
+		}
+		next[back], weight = pair{tail.sum(), tailWeight.sum()}, float64(w[back])
+		tail, tailWeight = tail.plus(i, weight*float64(block[back])), tailWeight.plus(i, weight)
 	}
-	return float64(w) * float64(x)
+	return ordinary
 }
 
 // doubted stands for a deviation that has lost too many digits.
@@ -92,12 +113,12 @@ const doubted = -1
 
 // slideDeviations keeps Σd and Σd² of each tail, where d is measured from the first step of the head, which all of a block's windows have.
 // If that step is an outlier, the two sums cancel. A deviation is doubted if Σd² is more than reach times what is left.
-func slideDeviations[F Float, W way](y, x []F, tails, next []float64, correction, reach float64) (anyDoubted bool) {
-	window := len(tails) / 2
+func slideDeviations[F Float, W way](r *room, y, x []F, window int, correction, reach float64) (anyDoubted bool) {
+	tails, next := tailsOf(r, window, pair{})
 	var inverse, bessel float64
 	for start := 0; start < len(x); start, tails, next = start+window, next, tails {
 		block := x[start:][:min(window, len(x)-start)]
-		y := y[start:][:len(block)]
+		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]
 		origin, nextOrigin := float64(block[0]), float64(x[min(start+len(block), len(x)-1)])
 		var head, headSquares, tail, tailSquares runningSum[W]
 		for i, back := 0, len(block)-1; i < len(block); i, back = i+1, back-1 {
@@ -108,13 +129,13 @@ func slideDeviations[F Float, W way](y, x []F, tails, next []float64, correction
 			}
 			d := float64(block[i]) - origin
 			head, headSquares = head.plus(i, d), headSquares.plus(i, d*d)
-			sum, squares := tails[2*i]+head.sum(), tails[2*i+1]+headSquares.sum()
+			sum, squares := tails[i].first+head.sum(), tails[i].second+headSquares.sum()
 			spread := squares - sum*(sum*inverse)
 			if y[i] = F(math.Sqrt(spread * bessel)); squares > reach*spread {
 				y[i], anyDoubted = doubted, true
 			}
 			d = float64(block[back]) - nextOrigin
-			next[2*back], next[2*back+1] = tail.sum(), tailSquares.sum()
+			next[back] = pair{tail.sum(), tailSquares.sum()}
 			tail, tailSquares = tail.plus(i, d), tailSquares.plus(i, d*d)
 		}
 	}
@@ -122,8 +143,8 @@ func slideDeviations[F Float, W way](y, x []F, tails, next []float64, correction
 }
 
 // slideLeast writes the step of each window for which sign·x is least.
-func slideLeast[F Float](y, x []F, tails, next []float64, sign float64) {
-	window := len(tails)
+func slideLeast[F Float](r *room, y, x []F, window int, sign float64) {
+	tails, next := tailsOf(r, window, math.Inf(1))
 	for start := 0; start < len(x); start, tails, next = start+window, next, tails {
 		block := x[start:][:min(window, len(x)-start)]
 		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]

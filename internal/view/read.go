@@ -34,7 +34,7 @@ func (v *Values[F]) read(dst []F, first int) {
 		}
 	case Int8:
 		for len(dst) > 0 {
-			scale, n := v.Scale(first)
+			scale, n := v.scale(first)
 			part := dst[:min(n, len(dst))]
 			for i, q := range elements[int8](v.data, v.len)[first:][:len(part)] {
 				part[i] = F(q) * scale
@@ -47,7 +47,7 @@ func (v *Values[F]) read(dst []F, first int) {
 }
 
 func (v *Values[F]) readFloats(dst []F, first int, swapped bool) {
-	if x, ok := v.Floats(); ok {
+	if x, ok := v.floats(); ok {
 		Copy(dst, x[first:][:len(dst)])
 	} else if v.typ == Float32 {
 		stored := elements[[4]byte](v.data, v.len)[first:][:len(dst)]
@@ -64,8 +64,8 @@ func (v *Values[F]) readFloats(dst []F, first int, swapped bool) {
 
 func elements[E any](data unsafe.Pointer, n int) []E { return unsafe.Slice((*E)(data), n) }
 
-// Scale is that of value i, and how many values from there on have it.
-func (v Values[F]) Scale(i int) (scale F, n int) {
+// scale is that of value i, and how many values from there on have it.
+func (v *Values[F]) scale(i int) (scale F, n int) {
 	if v.scales == nil {
 		return 1, v.len - i
 	}
@@ -98,28 +98,39 @@ func word64(b []byte, swapped bool) uint64 {
 func (b *Batch[F]) Locate(position int) (v Values[F], first int, ok bool) {
 	switch b.source {
 	case InTable:
-		id := uint64(b.list.At(position))
-		over, start := bits.Mul64(id, uint64(b.Stride()))
-		return b.values, int(start) + int(b.before), over == 0 && start < uint64(b.values.len)
+		first, ok = b.tableRow(position)
+		return b.values, first, ok
 	case InStack, InSlices:
 		return b.Vector(position), int(b.before), true
 	}
 	return b.Values(), position*b.Stride() + int(b.before), true
 }
 
+func (b *Batch[F]) tableRow(position int) (first int, ok bool) {
+	over, start := bits.Mul64(uint64(b.list.At(position)), uint64(b.Stride()))
+	return int(start) + int(b.before), over == 0 && start < uint64(b.values.len)
+}
+
 // Position gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.
 func (b *Batch[F]) Position(room []F, position, channel int) []F {
-	if b.source == InData {
-		return b.Data[position*b.Dim+channel:][:len(room)]
+	v, first := &b.values, position*b.Stride()+int(b.before) // as Locate gives them, whose copy takes longer than a short read
+	switch b.source {
+	case InData:
+		return b.Data[first+channel:][:len(room)]
+	case InSlices:
+		return b.Slices()[position][int(b.before)+channel:][:len(room)]
+	case InStack:
+		v, first = &b.stack()[position], int(b.before)
+	case InTable:
+		var ok bool
+		if first, ok = b.tableRow(position); !ok {
+			Clear(room)
+			return room
+		}
 	}
-	v, first, ok := b.Locate(position)
-	if !ok {
-		Clear(room)
-		return room
-	}
-	if x, ok := v.Floats(); ok {
+	if x, ok := v.floats(); ok {
 		return x[first+channel:][:len(room)]
 	}
-	v.Read(room, first+channel)
+	v.read(room, first+channel)
 	return room
 }

@@ -77,7 +77,9 @@ func (v Values[F]) Scales() (scales []F, group int) {
 }
 
 // Floats gives the values as a slice, if they are stored as one.
-func (v Values[F]) Floats() (x []F, ok bool) {
+func (v Values[F]) Floats() (x []F, ok bool) { return v.floats() }
+
+func (v *Values[F]) floats() (x []F, ok bool) {
 	if v.typ != typeOf[F]() || v.fromBytes && (bigEndian || uintptr(v.data)%unsafe.Alignof(F(0)) != 0) {
 		return nil, false
 	}
