@@ -22,6 +22,9 @@ func tailsOf[E float64 | pair](r *room, window int, empty E) (tails, next []E) {
 // A pair is the two sums that a tail has for some statistics.
 type pair struct{ first, second float64 }
 
+// bothBelow tells the compiler that two indices need no further checks.
+func bothBelow(i, j, n int) bool { return uint(i) < uint(n) && uint(j) < uint(n) }
+
 // slideMeans writes the means of the full windows, and reports whether no sum has overflowed. Its tails are divided by the window.
 func slideMeans[F Float, W way](r *room, y, x []F, window int) bool {
 	tails, next := tailsOf(r, window, 0.0)
@@ -37,8 +40,7 @@ func slideMeans[F Float, W way](r *room, y, x []F, window int) bool {
 func meansOfBlock[F Float, W way](y, block []F, tails, next []float64, scale float64, empty runningSum[W]) (_, _ float64) {
 	y, tails, next = y[:len(block)], tails[:len(block)], next[:len(block)]
 	head, tail := empty, empty
-	for i := range block {
-		back := len(block) - 1 - i
+	for i, back := 0, len(block)-1; bothBelow(i, back, len(block)); i, back = i+1, back-1 {
 		head = head.plus(i, float64(block[i]))
 		y[i] = F(tails[i] + head.sum()*scale)
 		next[back], tail = tail.sum()*scale, tail.plus(i, float64(block[back]))
@@ -66,8 +68,7 @@ func slideRisingMeans[F Float, W way](r *room, y, x []F, window int) bool {
 func risingMeansOfBlock[F Float, W way](y, block []F, tails, next []float64, parts []pair, scale float64, empty runningSum[W]) (_, _ float64) {
 	y, tails, next, parts = y[:len(block)], tails[:len(block)], next[:len(block)], parts[:len(block)]
 	head, headRamp, tail, tailRamp := empty, empty, empty, empty
-	for i := range block {
-		back := len(block) - 1 - i
+	for i, back := 0, len(block)-1; bothBelow(i, back, len(block)); i, back = i+1, back-1 {
 		x := float64(block[i])
 		head, headRamp = head.plus(i, x), headRamp.plus(i, parts[i].first*x)
 		y[i] = F(tails[i] + headRamp.sum() + parts[i].second*head.sum())
@@ -92,14 +93,15 @@ func weightedMeansOfBlock[F Float, W way](y, block, w []F, tails, next []pair) (
 	y, w, tails, next, ordinary = y[:len(block)], w[:len(block)], tails[:len(block)], next[:len(block)], true
 	var head, headWeight, tail, tailWeight runningSum[W]
 	inRange := sizesFrom(0x1p-900)
-	for i := range block {
-		back := len(block) - 1 - i
+	for i, back := 0, len(block)-1; bothBelow(i, back, len(block)); i, back = i+1, back-1 {
 		weight := float64(w[i])
 		head, headWeight = head.plus(i, weight*float64(block[i])), headWeight.plus(i, weight)
 		window := moving.Products{Sum: tails[i].first + head.sum(), Weight: tails[i].second + headWeight.sum()}
-		if mean := window.Sum / window.Weight; inRange.has(mean * window.Sum) { // then Σw·x is at least 2^−987
-			y[i] = F(mean)
-		} else {
+		mean := window.Sum / window.Weight
+		if y[i] = F(mean); isWide[F]() {
+			mean *= window.Sum // if this is in range, Σw·x is far above any product that has underflowed
+		}
+		if !inRange.has(mean) {
 			y[i], ordinary = F(window.Mean()), false
 		}
 		next[back], weight = pair{tail.sum(), tailWeight.sum()}, float64(w[back])
@@ -121,7 +123,7 @@ func slideDeviations[F Float, W way](r *room, y, x []F, window int, correction, 
 		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]
 		origin, nextOrigin := float64(block[0]), float64(x[min(start+len(block), len(x)-1)])
 		var head, headSquares, tail, tailSquares runningSum[W]
-		for i, back := 0, len(block)-1; i < len(block); i, back = i+1, back-1 {
+		for i, back := 0, len(block)-1; bothBelow(i, back, len(block)); i, back = i+1, back-1 {
 			if count := float64(i + 1); start == 0 {
 				if inverse, bessel = 1/count, 1/(count-correction); count <= correction {
 					bessel = math.NaN()
@@ -149,7 +151,7 @@ func slideLeast[F Float](r *room, y, x []F, window int, sign float64) {
 		block := x[start:][:min(window, len(x)-start)]
 		y, tails, next := y[start:][:len(block)], tails[:len(block)], next[:len(block)]
 		head, tail := math.Inf(1), math.Inf(1)
-		for i, back := 0, len(block)-1; i < len(block); i, back = i+1, back-1 {
+		for i, back := 0, len(block)-1; bothBelow(i, back, len(block)); i, back = i+1, back-1 {
 			head = min(head, sign*float64(block[i]))
 			y[i] = F(sign * min(tails[i], head))
 			next[back], tail = tail, min(tail, sign*float64(block[back]))
