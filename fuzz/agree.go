@@ -38,9 +38,9 @@ func (k *kernel) agree(p *problem) (found errorsFound, err error) {
 	onPath := func(path string, threads int) func() (results, error) {
 		return func() (results, error) { return k.on(path, threads, p, onHeap(p.seed+uint64(len(path)+threads))) }
 	}
-	match := func(first results, path string, threads int) {
+	match := func(first results, firstPath, path string, threads int) {
 		if err == nil {
-			who = fmt.Sprintf("path %s with %d threads, for the same bits", path, threads)
+			who = fmt.Sprintf("path %s (threads: %d), for the bits of path %s", path, threads, firstPath)
 			var got results
 			if got, err = onPath(path, threads)(); err == nil {
 				err = sameBits(got, first)
@@ -58,14 +58,14 @@ func (k *kernel) agree(p *problem) (found errorsFound, err error) {
 		judge("package generic", &found.generic, k.bound, draw.Either(k.precision, generic32, generic64))
 	}
 	if plain := judge("path generic", &found.generic, k.bound, onPath("generic", 1)); small {
-		match(plain, "generic", p.threads)
+		match(plain, "generic", "generic", p.threads)
 	}
 	if paths := simdPaths(); len(paths) > 0 {
 		first := judge("path "+paths[0], &found.simd, k.bound, onPath(paths[0], 1))
 		for _, path := range paths[1:] {
-			match(first, path, 1)
+			match(first, paths[0], path, 1)
 		}
-		match(first, paths[p.threads%len(paths)], p.threads)
+		match(first, paths[0], paths[p.threads%len(paths)], p.threads)
 	}
 	if err != nil {
 		return found, fmt.Errorf("%v on %s: %w\n\t%v", k, who, err, p)

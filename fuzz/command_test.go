@@ -29,7 +29,7 @@ func faultyMean(hit func(*problem) bool) *kernel {
 func TestCommandFindsAPlantedFaultAndRepeatsIt(t *testing.T) {
 	faulty := faultyMean(func(p *problem) bool { return p.length == 11 }) // no digest has this length
 	status, output := runCommand(faulty, "-time 1h")                      // it ends once every kernel has failed
-	failure := regexp.MustCompile(`(?s)FAIL Mean on path ` + kernels.Paths()[0] + `.*repeat with: (-kernel Mean -seed \d+)\n`).FindStringSubmatch(output)
+	failure := regexp.MustCompile(`(?s)FAIL Mean on [^\n]*path ` + kernels.Paths()[0] + `.*repeat with: (-kernel Mean -seed \d+)\n`).FindStringSubmatch(output)
 	if status != 1 || failure == nil {
 		t.Fatalf("status %d, want 1 and a kernel, a path and a seed in:\n%s", status, output)
 	}
