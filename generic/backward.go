@@ -18,18 +18,15 @@ func WeightedMeanBackward[F Float](dx, dweights []F, b Batch[F], weights, dy []F
 	defer it.close()
 	for it.next() {
 		w, shares := it.kept(weights), it.weights()
-		total, scale := float64(it.n), 1.0
-		if w != nil {
-			total = totalWeight(w)
-		}
+		total, scale := totalWeight(w, it.n), 1.0
 		if total == 0 {
 			view.Clear(it.span(dx, it.dim))
 			view.Clear(it.span(dweights, 1))
 			continue
 		}
-		if !isFinite(total) { // it has overflowed, or becomes NaN
+		if !isFinite(total) {
 			frac, exp := exactSum(w)
-			total, scale = math.Ldexp(frac, exp-64)+0*frac, 0x1p-64
+			total, scale = math.Ldexp(frac, exp-64)+0*frac, 0x1p-64 // in range if it had only overflowed, and otherwise NaN
 		}
 		for k := range shares {
 			shares[k] = share(scale*weightAt(w, k), total)

@@ -1,7 +1,7 @@
 // Package generic computes weighted averages in plain Go, over float32 or float64, with float64 arithmetic.
 //
-// It has the names and arguments of package kernels, and is three things at once:
-// the float64 API, the fallback where no SIMD path runs, and the readable reference that the assembly is tested against.
+// It has the names and arguments of package kernels, and is both the fallback where no SIMD path runs
+// and the readable reference. For float64, package kernels/f64 is faster, and has most of the functions.
 // Shadow and the CPU controls are in kernels alone, and every call here stays on its caller's goroutine.
 //
 // The conventions, and each function's edge cases, are described in [github.com/wavg/wavg/kernels].

@@ -42,20 +42,34 @@ func correct(level, trend, term, seenLevel, seenTerm float64, c *series.Coeffici
 // advanceModel writes the level after each step of b, or the prediction before it.
 func advanceModel[F Float](dst []F, b *Batch[F], m *series.Model, predict bool) {
 	m.Padded = series.IsPadded(b.checked())
-	eachTimeline(dst, b.checked(), func(item int, s timeline[F]) {
-		lo := 0
-		if m.Waits(item) {
-			lo = series.Start(m, item, s.dim, s.dst, s.x, s.keeps, predict)
+	if len(dst) == 0 {
+		return
+	}
+	v, dim := b.checked(), b.Dim
+	v.ClearGaps(dst, dim)
+	all, inPlace := v.Floats()
+	if !inPlace {
+		all = dst
+	}
+	for item := range b.Count {
+		first, end := v.Span(item)
+		for position := first; position < end && !inPlace; position++ {
+			room := dst[position*dim:][:dim]
+			view.Copy(room, v.Position(room, position, 0))
 		}
-		for lo < s.steps {
-			hi, kept := s.stretch(lo)
-			for c := range s.dim {
-				y, x := s.channel(c, lo, hi)
-				holtSteps(y, x, s.dim, m, item, c, lo, kept, predict)
+		y, x, keeps, lo := dst[first*dim:end*dim], all[first*dim:end*dim], b.keeps(item), 0
+		if first < end && m.Waits(item) {
+			lo = series.Start(m, item, dim, y, x, keeps, predict)
+		}
+		for lo < end-first {
+			// Only so many steps that they stay in the cache while one channel after another is taken through them.
+			hi, kept := keeps.Stretch(lo, lo+min(end-first-lo, max(512/dim, 16)))
+			for c := range dim {
+				holtSteps(y[lo*dim+c:hi*dim], x[lo*dim+c:hi*dim], dim, m, item, c, lo, kept, predict)
 			}
 			lo = hi
 		}
-	})
+	}
 }
 
 // holtSteps takes one channel of an item through steps from the given one on, which are all kept or all missing.

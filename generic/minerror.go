@@ -5,7 +5,6 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/lanczos"
-	"github.com/wavg/wavg/internal/view"
 )
 
 // MinErrorPool is Σw·x, Count×Dim, where w is the top singular vector over positions, scaled to Σ|w| = 1 with Σw ≥ 0.
@@ -40,28 +39,22 @@ func (it *item[F]) topSingularVector() []float64 {
 		fill(u, 1+0*largest)
 		return u
 	}
-	v, scale := sized[float64](&it.room, forDots, it.dim), unitScale(largest)
-	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
-		view.Clear(y)
+	// X is scaled toward 1, so that XᵀX stays in range.
+	v, room, scale := sized[float64](&it.room, forDots, it.dim), sized[float64](&it.room, forSums, it.dim), unitScale(largest)
+	project := func(v []float64) { // u = scale·X·v
+		v = scaled(room, v, scale)
 		for k := range u {
-			row := it.row(k)
-			along := project(row, x, scale) * scale
-			for c, x := range row[:len(y)] {
-				y[c] += along * float64(x)
-			}
+			u[k] = dot(it.row(k), v)
+		}
+	}
+	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
+		project(x)
+		scaled(u, u, scale)
+		for first := 0; first < it.dim; first += stripWidth {
+			y := y[first:min(first+stripWidth, it.dim)]
+			it.addUp(y, first, len(y), func(x []F, rows []int, lo int) { addRows(y, x, rows, u[lo:]) })
 		}
 	}})
-	for k := range u {
-		u[k] = project(it.row(k), v, scale)
-	}
+	project(v)
 	return u
-}
-
-// project is Σ scale·x·v.
-func project[F Float](x []F, v []float64, scale float64) float64 {
-	var even, odd float64 // one alone would wait for each addition before the next
-	for c, v := range v[:len(x)] {
-		even, odd = odd, even+scale*float64(x[c])*v
-	}
-	return even + odd
 }

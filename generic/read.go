@@ -62,7 +62,7 @@ func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
 		at, rows := it.locate(offsets, lo, n, it.stride)
 		return it.x[it.start*it.stride+at+first:], rows
 	}
-	if it.batch.Source() == view.InTable {
+	if it.table != nil {
 		ids, stride, rows := it.batch.IDs(), it.batch.Stride(), offsets.uneven(n)
 		if it.places == nil {
 			ids.CopyTo(rows, it.start+it.first+lo)
@@ -74,15 +74,7 @@ func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
 		for k, id := range rows {
 			rows[k] = id*stride + it.batch.FirstChannel() + first
 		}
-		if it.table != nil {
-			return it.table, rows
-		}
-		x = sized[F](&it.room, forRows, len(rows)*width)
-		for k, row := range rows {
-			it.batch.Read(x[k*width:][:width], row)
-			rows[k] = k * width
-		}
-		return x, rows
+		return it.table, rows
 	}
 	if from, to := it.place(lo), it.place(lo+n-1)+1; it.isPacked(width) && to-from <= 4*n {
 		// One long read is worth the masked positions in it.
@@ -94,7 +86,9 @@ func (it *item[F]) block(lo, first, width int) (x []F, rows []int) {
 	x = sized[F](&it.room, forRows, n*width)
 	for k := range n {
 		row := x[k*width:][:width]
-		view.Copy(row, it.batch.Position(row, it.start+it.place(lo+k), first))
+		if stored := it.batch.Position(row, it.start+it.place(lo+k), first); &stored[0] != &row[0] {
+			view.Copy(row, stored)
+		}
 	}
 	return x, offsets.even(n, width)
 }

@@ -12,16 +12,15 @@ type memory struct {
 	inputs, outputs offsets
 	steps           [blockLen]step
 	buffers         [uses]buffer
-	large           bool // a buffer has more than keptWords
 }
 
 // A buffer holds numbers of any type.
 type buffer struct {
 	words []float64
-	used  int // the most words that this call has asked for, if that is many
+	used  int // the most words that this call has asked for
 }
 
-// A use names one of the buffers.
+// A use names one of the buffers. What is in use at the same time needs different ones.
 type use int
 
 const (
@@ -37,9 +36,6 @@ const (
 	uses
 )
 
-// keptWords is the size up to which a buffer is kept, however little of it is used.
-const keptWords = 1 << 20
-
 var memories = sync.Pool{New: func() any { return new(memory) }}
 
 func (r *room) borrow() *memory {
@@ -50,35 +46,28 @@ func (r *room) borrow() *memory {
 }
 
 // sized gives n arbitrary values, in the place of those that it gave before for the same use.
+// E must have no pointers, since the collector sees only floats.
 func sized[E Float | int | pair | tally | decaying | emaSpread | spreadStep](r *room, u use, n int) []E {
 	var zero E
-	m, words := r.borrow(), (n*int(unsafe.Sizeof(zero))+7)/8
-	b := &m.buffers[u]
+	b, words := &r.borrow().buffers[u], (n*int(unsafe.Sizeof(zero))+7)/8
 	if len(b.words) < words {
 		b.words = make([]float64, max(words, 2*len(b.words)))
-		m.large = m.large || len(b.words) > keptWords
 	}
-	if words > keptWords/4 {
-		b.used = max(b.used, words)
-	}
+	b.used = max(b.used, words)
 	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(b.words))), n)
 }
 
 // close gives the memory back, but for what a much larger call has left, which small calls would otherwise keep alive.
 func (r *room) close() {
-	m := r.memory
-	if m == nil {
+	if r.memory == nil {
 		return
 	}
-	if m.large {
-		m.large = false
-		for i := range m.buffers {
-			b := &m.buffers[i]
-			if len(b.words) > max(keptWords, 4*b.used) {
-				b.words = nil
-			}
-			b.used, m.large = 0, m.large || len(b.words) > keptWords
+	for i := range r.memory.buffers {
+		b := &r.memory.buffers[i]
+		if len(b.words) > max(1<<20, 4*b.used) {
+			b.words = nil
 		}
+		b.used = 0
 	}
-	memories.Put(m)
+	memories.Put(r.memory)
 }

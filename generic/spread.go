@@ -112,8 +112,13 @@ func isTrustedVariance[F Float](weights []F, mean, squares, variance, bessel flo
 	if squares == 0 { // the values are equal, unless their squares can have underflowed
 		return !isWide[F]() || weights == nil && math.Abs(mean) > 0x1p-400
 	}
-	inRange := 0x1p-900 < squares && 0x1p-900 < variance && variance < 0x1p1000 && variance*bessel < 0x1p1000 && bessel < 0x1p500
-	return inRange && variance > 0x1p-50*mean*mean || math.IsNaN(mean)
+	if math.IsNaN(mean) {
+		return true
+	}
+	if squares < 0x1p-900 || variance < 0x1p-900 {
+		return false
+	}
+	return variance > 0x1p-50*mean*mean && variance*bessel < 0x1p1000 && bessel < 0x1p500
 }
 
 // carefulSpread is the variance of one channel, or its root, for any input.

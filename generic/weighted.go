@@ -13,18 +13,18 @@ import (
 
 // weightedMean sets dst to Σw·x/Σw, or to zeros if Σw is 0. It returns Σw.
 func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
-	total := float64(it.n)
-	if weights != nil {
-		total = totalWeight(weights)
-	}
+	total := totalWeight(weights, it.n)
 	quotients(dst, it, weights, total)
 	return total
 }
 
-// totalWeight is Σw, however much the weights cancel.
-func totalWeight[W Float](weights []W) float64 {
+// totalWeight is Σw of n positions, however much the weights cancel.
+func totalWeight[W Float](weights []W, n int) float64 {
+	if weights == nil {
+		return float64(n)
+	}
 	total, signed := sumAndSigns(weights)
-	if isFinite(total) && (!signed || math.Abs(total) >= -least(weights, 1)*float64(len(weights))/256) {
+	if isFinite(total) && (!signed || math.Abs(total) >= -least(weights, 1)*float64(n)/256) {
 		return total
 	}
 	return math.Ldexp(exactSum(weights))
@@ -79,33 +79,17 @@ func stripQuotients[D, F, W Float](dst []D, it *item[F], first int, weights []W,
 		scaled(dst, sums, 1/divisor)
 		return
 	}
-	c := 0
-	if !losesDigits(0, divisor) {
-		c = divideWhileFinite(dst, sums, divisor)
-	}
-	for ; c < len(dst); c++ {
-		q := sums[c] / divisor
-		if !isFinite(q) || losesDigits(sums[c], divisor) {
-			q = carefulQuotient(it.channel(first+c), weights, divisor)
-		}
-		dst[c] = D(q)
-	}
-}
-
-// divideWhileFinite sets dst to sums/divisor, and returns how far it got.
-func divideWhileFinite[D Float](dst []D, sums []float64, divisor float64) int {
-	dst, inverse := dst[:len(sums)], 1/divisor
-	for c, sum := range sums {
+	inverse, ordinary := 1/divisor, !losesDigits(0, divisor)
+	for c, sum := range sums[:len(dst)] {
 		q := sum * inverse
 		if isWide[D]() { // where the second rounding would show
 			q = sum / divisor
 		}
-		if !isFinite(q) {
-			return c
+		if !isFinite(q) || !ordinary && losesDigits(sum, divisor) {
+			q = carefulQuotient(it.channel(first+c), weights, divisor)
 		}
 		dst[c] = D(q)
 	}
-	return len(sums)
 }
 
 // addRows adds w·x to the sum of each channel. Up to four rows share each load and store of a sum.
