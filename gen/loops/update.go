@@ -40,12 +40,28 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 		x := at.Load(near)
 		return share.NegMulAdd(x.Sub(at.Load(far)), x) // this way round, −0 stays −0
 	}
-	skeleton.GroupsOf(share.Kind(), b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []skeleton.Slot) {
+	steps := func(group []skeleton.Slot) []simd.Vec {
 		for _, p := range upcoming {
 			skeleton.Prefetch(p, len(group)*b.Lanes(simd.F32))
 		}
 		next := make([]simd.Vec, len(group))
 		b.Interleave(len(group), func(i int) { next[i] = step(group[i], near, far).Var() })
+		return next
+	}
+	store := func(group []skeleton.Slot, next []simd.Vec) {
+		for i, at := range group {
+			at.Store(dst, next[i])
+		}
+	}
+	unroll, cursors := min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far)
+	// Moderate results need only the cheaper test. From the first that is not, such as a zero, the rest get the full one.
+	immoderate := vmath.ImmoderateTest(share)
+	left := skeleton.GroupsUntil(share.Kind(), b, n, unroll, cursors, func(group []skeleton.Slot) (simd.Test, func()) {
+		next := steps(group)
+		return immoderate(next).Any(), func() { store(group, next) }
+	})
+	skeleton.GroupsOf(share.Kind(), b, left, unroll, cursors, func(group []skeleton.Slot) {
+		next := steps(group)
 		// Where the difference is not finite, weighting each end keeps an infinity, and cannot overflow.
 		b.Rarely(vmath.AnySubnormal(next).Or(vmath.AnyNotFinite(next)).Any(), func() {
 			eachSlot(b, group, []simd.Ptr{dst, near, far}, func(at skeleton.Slot, p []simd.Ptr) {
@@ -57,9 +73,7 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 				next[i].Set(at.Load(dst))
 			}
 		})
-		for i, at := range group {
-			at.Store(dst, next[i])
-		}
+		store(group, next)
 	})
 }
 

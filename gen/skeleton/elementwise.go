@@ -27,16 +27,9 @@ func ElementwiseGroups(b *simd.Builder, n simd.Int, unroll int, cursors []simd.P
 func GroupsOf(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(group []Slot)) {
 	lanes, left := b.Lanes(kind), n.Var()
 	whole := func(size int) {
-		group := make([]Slot, size)
-		for i := range group {
-			group[i].Offset = i * lanes
-		}
 		b.While(left.AtLeast(size*lanes), func() {
-			body(group)
-			for _, p := range cursors {
-				p.Step(size * lanes)
-			}
-			left.Step(-size * lanes)
+			body(wholeSlots(size, lanes))
+			moveOn(cursors, left, size*lanes)
 		})
 	}
 	whole(unroll)
@@ -46,6 +39,38 @@ func GroupsOf(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors [
 		}
 		b.If(left.AtLeast(1), func() { body([]Slot{{Part: b.Part(kind, left, 0)}}) })
 	})
+}
+
+// GroupsUntil covers whole groups as GroupsOf does, until the test that try returns holds. It returns how many elements are left.
+// try writes nothing to memory itself: its commit does, for each group whose test does not hold.
+func GroupsUntil(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, try func(group []Slot) (stop simd.Test, commit func())) simd.Int {
+	lanes, left, abandoned := b.Lanes(kind), n.Var(), b.Int(0).Var()
+	b.While(left.AtLeast(unroll*lanes), func() {
+		stop, commit := try(wholeSlots(unroll, lanes))
+		b.IfElse(stop.Not(), func() {
+			commit()
+			moveOn(cursors, left, unroll*lanes)
+		}, func() {
+			abandoned.Set(left)
+			left.Set(b.Int(0))
+		})
+	})
+	return left.Add(abandoned)
+}
+
+func wholeSlots(size, lanes int) []Slot {
+	group := make([]Slot, size)
+	for i := range group {
+		group[i].Offset = i * lanes
+	}
+	return group
+}
+
+func moveOn(cursors []simd.Ptr, left simd.Int, elements int) {
+	for _, p := range cursors {
+		p.Step(elements)
+	}
+	left.Step(-elements)
 }
 
 // Elementwise is ElementwiseGroups for a body that takes one slot at a time and does not branch.

@@ -70,3 +70,25 @@ func AnyNotFinite(xs []simd.Vec) simd.Cond {
 	}
 	return NotFinite(all)
 }
+
+// ImmoderateTest returns a test, at two operations for each of xs, whose constants stay in registers. It holds in the lanes
+// where one of them is NaN or outside the middle half of the exponents, 2⁻⁶³ to 2⁶⁵ in float32, as zeros and infinities are.
+func ImmoderateTest(like simd.Vec) func(xs []simd.Vec) simd.Cond {
+	// The top two bits of such an exponent are equal, so adding 1 to the lower of them clears the upper.
+	integer, lowerBit := simd.I32, like.Const(0x1p-63)
+	if like.Kind() == simd.F64 {
+		integer, lowerBit = simd.I64, like.Const(0x1p-511)
+	}
+	lowerBit, upperBit := lowerBit.As(integer).Var(), like.Const(2).Var()
+	return func(xs []simd.Vec) simd.Cond {
+		return upperBit.And(allSums(xs, lowerBit)).NotEq(upperBit)
+	}
+}
+
+// allSums is the bits that are set in each of xs plus an integer. It halves xs, so that few operations wait for each other.
+func allSums(xs []simd.Vec, addend simd.Vec) simd.Vec {
+	if half := len(xs) / 2; half > 0 {
+		return allSums(xs[:half], addend).And(allSums(xs[half:], addend))
+	}
+	return xs[0].As(addend.Kind()).Add(addend)
+}
