@@ -73,59 +73,91 @@ func flooredPivots(b *simd.Builder, at func(string) simd.Ptr) [2]simd.Vec {
 
 // gemLog is log₂ x. A zero gets a finite number so low that any power of it vanishes, which keeps 0·log 0 at 0.
 func gemLog(x simd.Vec) simd.Vec {
-	return x.Less(x.Const(0x1p-1022)).Select(x.Const(-0x1p100), vmath.Log2Of64(x, x.Const(0)))
+	return x.Less(x.Const(0x1p-1022)).Select(x.Const(-0x1p100), vmath.Log2Of64(x))
 }
 
-// gemPowers takes the logarithms of a Vec of lanes, and then their powers. In one pass the chains would be too long to overlap.
+// gemPowers goes down each Vec of lanes three times. In fewer passes the chains of operations would be too long to overlap.
 func gemPowers(b *simd.Builder) {
-	const leastExponent, unroll = -900, 2
-	half := b.Lanes(simd.F64)
-	eachLaneGroup(b, 2*half, func(at func(string) simd.Ptr) {
-		eps, pivots := b.Field("Eps").Splat(), flooredPivots(b, at)
-		origins, logs := [2]simd.Vec{gemLog(pivots[0]), gemLog(pivots[1])}, b.Cursor("Logs")
-		slopes, pLessOne := at("Slopes").Var(), b.Field("P").Splat().Sub(b.F64(1))
-		pivot := at("Pivots").Load().Xor(b.Field("Sign").Splat().Sign())
-		floor, floorLog := eps.Max(b.F64(0x1p-1022)), gemLog(eps)
-		eachGeMRow(b, at, unroll, func(x []simd.Vec, counts []simd.Cond) {
-			for r := range x { // a lane that has ended reads its pivot, which adds nothing to either sum
-				x[r] = counts[r].Select(x[r], pivot)
-			}
-			values := simd.Wide(x).Widen()
-			b.Interleave(len(values), func(i int) {
-				l := values[i].Less(floor).Select(floorLog, vmath.Log2Of64(values[i], b.F64(0))).Sub(origins[i%2])
-				logs.At(i * half).Store(l)
-				values[i] = l.Mul(pLessOne)
-			})
-			for r, row := range values.Narrow() {
-				slopes.Store(x[r].Less(b.Field("Least").Splat()).Select(b.F32(float32(math.Inf(-1))), row))
-				slopes.Advance(b.Arg("Lanes"))
-			}
-			logs.Step(len(values) * half)
-		})
-
-		var excesses, moments [2]simd.Vec
-		for i := range 2 {
-			excesses[i], moments[i] = at("Excess").At(i*half).Load().Var(), at("Moments").At(i*half).Load().Var()
-		}
-		p, logs := b.Field("P").Splat(), b.Cursor("Logs")
-		inSteps(b, b.Arg("Rows"), unroll, func() {
-			var u, power, excess [2 * unroll]simd.Vec
-			b.Interleave(len(u), func(i int) {
-				u[i] = logs.At(i * half).Load().Mul(p).Max(b.F64(leastExponent))
-				whole, rest := vmath.Exp2Parts(u[i])
-				power[i], excess[i] = whole.MulAdd(rest, whole), whole.MulAdd(rest, whole.Sub(b.F64(1)))
-			})
-			for i := range u {
-				excesses[i%2].Set(excesses[i%2].Add(excess[i]))
-				moments[i%2].Set(power[i].MulAdd(u[i], moments[i%2]))
-			}
-			logs.Step(len(u) * half)
-		})
-		for i := range 2 {
-			at("Excess").At(i * half).Store(excesses[i])
-			at("Moments").At(i * half).Store(moments[i])
-		}
+	eachLaneGroup(b, b.Lanes(simd.F32), func(at func(string) simd.Ptr) {
+		startGeMLogs(b, at)
+		finishGeMLogs(b, at)
+		addGeMPowers(b, at)
 	})
+}
+
+// gemRows is how many rows a step of those passes takes. Each row is two registers of float64.
+const gemRows = 2
+
+// startGeMLogs writes the two parts of each logarithm to Logs and Exponents. Slopes gets a ceiling: −Inf for a value below Eps, or else +Inf.
+func startGeMLogs(b *simd.Builder, at func(string) simd.Ptr) {
+	half, eps := b.Lanes(simd.F64), b.Field("Eps").Splat()
+	logs, exponents, slopes := b.Cursor("Logs"), b.Cursor("Exponents"), at("Slopes").Var()
+	pivot, least := at("Pivots").Load().Xor(b.Field("Sign").Splat().Sign()), b.Field("Least").Splat()
+	floor, floorLog := eps.Max(b.F64(0x1p-1022)), gemLog(eps)
+	eachGeMRow(b, at, gemRows, func(x []simd.Vec, counts []simd.Cond) {
+		for r := range x { // a lane that has ended reads its pivot, which adds nothing to either sum
+			x[r] = counts[r].Select(x[r], pivot)
+			slopes.Store(x[r].Less(least).Select(x[r].Const(math.Inf(-1)), x[r].Const(math.Inf(1))))
+			slopes.Advance(b.Arg("Lanes"))
+		}
+		values := simd.Wide(x).Widen()
+		b.Interleave(len(values), func(i int) {
+			s, exponent := vmath.StartLog2(values[i])
+			logs.At(i * half).Store(values[i].GreaterEq(floor).Keep(s))
+			exponents.At(i * half).Store(values[i].Less(floor).Select(floorLog, exponent))
+		})
+		logs.Step(len(values) * half)
+		exponents.Step(len(values) * half)
+	})
+}
+
+// finishGeMLogs leaves log₂(x/pivot) in Logs, and p−1 times that in Slopes.
+func finishGeMLogs(b *simd.Builder, at func(string) simd.Ptr) {
+	half, pivots := b.Lanes(simd.F64), flooredPivots(b, at)
+	origins, pLessOne := [2]simd.Vec{gemLog(pivots[0]), gemLog(pivots[1])}, b.Field("P").Splat().Sub(b.F64(1))
+	logs, exponents, slopes := b.Cursor("Logs"), b.Cursor("Exponents"), at("Slopes").Var()
+	inSteps(b, b.Arg("Rows"), gemRows, func() {
+		scaled := make(simd.Wide, 2*gemRows)
+		b.Interleave(len(scaled), func(i int) {
+			log := vmath.FinishLog2(logs.At(i*half).Load(), exponents.At(i*half).Load()).Sub(origins[i%2])
+			logs.At(i * half).Store(log)
+			scaled[i] = log.Mul(pLessOne)
+		})
+		for _, row := range scaled.Narrow() {
+			slopes.Store(row.Min(slopes.Load()))
+			slopes.Advance(b.Arg("Lanes"))
+		}
+		logs.Step(len(scaled) * half)
+		exponents.Step(len(scaled) * half)
+	})
+}
+
+// addGeMPowers adds 2ᵘ − 1 to Excess and 2ᵘ·u to Moments, where u is p times each of Logs.
+func addGeMPowers(b *simd.Builder, at func(string) simd.Ptr) {
+	const leastExponent = -900
+	half, p, logs := b.Lanes(simd.F64), b.Field("P").Splat(), b.Cursor("Logs")
+	var excesses, moments [2]simd.Vec
+	for i := range 2 {
+		excesses[i], moments[i] = at("Excess").At(i*half).Load().Var(), at("Moments").At(i*half).Load().Var()
+	}
+	inSteps(b, b.Arg("Rows"), gemRows, func() {
+		for first, together := 0, b.Registers/8; first < 2*gemRows; first += together {
+			var u, whole, rest [2 * gemRows]simd.Vec
+			b.Interleave(together, func(i int) {
+				u[i] = logs.At((first + i) * half).Load().Mul(p).Max(b.F64(leastExponent))
+				whole[i], rest[i] = vmath.Exp2Parts(u[i])
+			})
+			for i := range together {
+				excesses[i%2].Set(excesses[i%2].Add(whole[i].MulAdd(rest[i], whole[i].Sub(b.F64(1)))))
+				moments[i%2].Set(whole[i].MulAdd(rest[i], whole[i]).MulAdd(u[i], moments[i%2]))
+			}
+		}
+		logs.Step(2 * gemRows * half)
+	})
+	for i := range 2 {
+		at("Excess").At(i * half).Store(excesses[i])
+		at("Moments").At(i * half).Store(moments[i])
+	}
 }
 
 // gemFactors has, for the mean power M, y = pivot·M^(1/p), dx = dy·(x/y)^(p−1)/n and dp = dy·y·(Σ2ᵘ·u/Σ2ᵘ − log₂ M)·ln 2/p².

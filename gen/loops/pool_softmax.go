@@ -37,7 +37,7 @@ var (
 		rate := simd.Wide{o.Number("Rate.High")}.Widen()[0]
 		return o.In64(func(plane planes) simd.Vec {
 			total := plane("Weight").Mul(o.F64(1.0 / peakWeight))
-			x := vmath.Log2Of64(total, o.F64(0)).MulAdd(o.F64(1).Div(rate), plane("Extreme"))
+			x := vmath.Log2Of64(total).MulAdd(o.F64(1).Div(rate), plane("Extreme"))
 			return skeleton.NaNIf(total.IsNaN(), total.Eq(o.F64(0)).Select(o.F64(math.Inf(-1)), x))
 		})
 	})

@@ -25,15 +25,26 @@ func Log2OfSubnormals(x, offset simd.Vec) (whole, fraction simd.Vec) {
 }
 
 // Log2Of64 is log₂(x + residual) for a positive normal float64, by the series of atanh, within 2e-12 of itself.
-// The residual is what rounding x lost, and counts only for x between √½ and √2.
-func Log2Of64(x, residual simd.Vec) simd.Vec {
+// The residual, if given, is what rounding x lost, and counts only for x between √½ and √2.
+func Log2Of64(x simd.Vec, residual ...simd.Vec) simd.Vec {
+	return FinishLog2(StartLog2(x, residual...))
+}
+
+// StartLog2 is the first half of Log2Of64: x is 2^exponent·(1+s)/(1−s), and s is small.
+func StartLog2(x simd.Vec, residual ...simd.Vec) (s, exponent simd.Vec) {
 	b := x.Builder()
 	one := x.Const(1).As(simd.I64)
 	biased := x.As(simd.I64).Add(b.I64(int64(math.Float64bits(1) - math.Float64bits(math.Sqrt2/2)))).Shr(52)
-	exponent := biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(x.Const(0x1p52 + 1023))
-	excess := x.As(simd.I64).Sub(biased.Shl(52)).Add(one).As(simd.F64).Sub(x.Const(1)).Add(residual)
-	return log2Series(excess.Div(excess.Add(x.Const(2))), exponent, 7)
+	exponent = biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(x.Const(0x1p52 + 1023))
+	excess := x.As(simd.I64).Sub(biased.Shl(52)).Add(one).As(simd.F64).Sub(x.Const(1))
+	for _, r := range residual {
+		excess = excess.Add(r)
+	}
+	return excess.Div(excess.Add(x.Const(2))), exponent
 }
+
+// FinishLog2 is the second half.
+func FinishLog2(s, exponent simd.Vec) simd.Vec { return log2Series(s, exponent, 7) }
 
 // Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 1e-15 of itself even where the ratio is near 1 or out of range.
 // x is positive and finite, and may be subnormal. The mantissa is in [1, 2).

@@ -31,14 +31,14 @@ type GeMPivots struct {
 // GeMPowers is the argument of the loop of that name.
 type GeMPowers struct {
 	GeMRows
-	P, Eps  float64
-	Least   float32 // the least that is not below Eps
-	Sign    float32
-	Pivots  *float32
-	Slopes  *float32                               // Rows×Lanes; receives (p−1)·l, or −Inf where x is below Eps
-	Excess  *float64                               // Σ(2ᵘ − 1) so far
-	Moments *float64                               // Σ2ᵘ·u so far
-	Logs    *[GeMMostRows * TransposeBlock]float64 // scratch
+	P, Eps          float64
+	Least           float32 // the least that is not below Eps
+	Sign            float32
+	Pivots          *float32
+	Slopes          *float32                               // Rows×Lanes; receives (p−1)·l, or −Inf where x is below Eps
+	Excess          *float64                               // Σ(2ᵘ − 1) so far
+	Moments         *float64                               // Σ2ᵘ·u so far
+	Logs, Exponents *[GeMMostRows * TransposeBlock]float64 // scratch
 }
 
 // GeMFactors is the argument of the loop of that name.

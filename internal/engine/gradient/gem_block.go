@@ -15,7 +15,7 @@ type gemBlock struct {
 	lengths                      [loop.GeMLanes]int32
 	pivots, dy, offsets, factors [loop.GeMLanes]float32
 	excess, moments, counts, dp  [loop.GeMLanes]float64
-	logs                         [loop.GeMMostRows * loop.TransposeBlock]float64
+	logs, exponents              [loop.GeMMostRows * loop.TransposeBlock]float64
 
 	rows, stride, lanes int
 }
@@ -56,7 +56,7 @@ func (k *gemBlock) solve(g *gem, slopes, x []float32, outputs int) (dp float64) 
 	for first := 0; first < k.rows; first += step {
 		wavg.On(g.path).GeMPowers(&loop.GeMPowers{
 			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Least: g.least, Sign: sign,
-			Pivots: &k.pivots[0], Slopes: &slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs,
+			Pivots: &k.pivots[0], Slopes: &slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs, Exponents: &k.exponents,
 		})
 	}
 	add := func(a, b float64) float64 { return a + b }
