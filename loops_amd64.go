@@ -876,6 +876,26 @@ func mergePositionAVX2(args *loop.MergePosition)
 //go:noescape
 func mergePositionAVX512(args *loop.MergePosition)
 
+// BlendMeans sets Own to its weighted mean with Other, and leaves it where the two are equal.
+//
+//go:noinline
+func (path loops) BlendMeans(args *loop.BlendMeans) {
+	switch path.ID {
+	case isa.AVX2:
+		blendMeansAVX2(args)
+	case isa.AVX512:
+		blendMeansAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendMeansAVX2(args *loop.BlendMeans)
+
+//go:noescape
+func blendMeansAVX512(args *loop.BlendMeans)
+
 // Squares folds w·x² into Sum, and x into Seen.
 //
 //go:noinline

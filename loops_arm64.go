@@ -661,6 +661,21 @@ func (path loops) MergePosition(args *loop.MergePosition) {
 //go:noescape
 func mergePositionNEON(args *loop.MergePosition)
 
+// BlendMeans sets Own to its weighted mean with Other, and leaves it where the two are equal.
+//
+//go:noinline
+func (path loops) BlendMeans(args *loop.BlendMeans) {
+	switch path.ID {
+	case isa.NEON:
+		blendMeansNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blendMeansNEON(args *loop.BlendMeans)
+
 // Squares folds w·x² into Sum, and x into Seen.
 //
 //go:noinline

@@ -446,6 +446,16 @@ func (path loops) MergePosition(args *loop.MergePosition) {
 	}
 }
 
+// BlendMeans sets Own to its weighted mean with Other, and leaves it where the two are equal.
+//
+//go:noinline
+func (path loops) BlendMeans(args *loop.BlendMeans) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Squares folds w·x² into Sum, and x into Seen.
 //
 //go:noinline

@@ -27,7 +27,7 @@ var library = []loops.Loop{
 	loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
 	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Ranks, loops.Quotient, loops.WeightedQuotient,
 	loops.Maxima, loops.Minima, loops.Extreme, loops.BitRange,
-	loops.Moments, loops.Spread, loops.MergePosition,
+	loops.Moments, loops.Spread, loops.MergePosition, loops.BlendMeans,
 	loops.Squares, loops.SquareRoot, loops.Cubes, loops.FlooredCubes, loops.CubeRoot, loops.TabledPowers, loops.TabledRoot,
 	loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
 	loops.LehmerSquares, loops.LehmerTabled, loops.LehmerMean,

@@ -15,7 +15,7 @@ import (
 func TestToInt8IsADivisionAndARounding(t *testing.T) {
 	defer kernels.SetThreads(kernels.SetThreads(0))
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, shape := range [][2]int{{9, 1}, {300, 31}, {300, 32}, {150, 33}, {21, 100}, {3, 4097}, {2, 1 << 15}, {2, 1<<15 + 1}, {17, 1<<16 + 1}, {1, 1<<21 + 77}} {
+	for _, shape := range [][2]int{{9, 1}, {200, 1}, {200, 7}, {1, 17}, {300, 31}, {300, 32}, {150, 33}, {21, 100}, {3, 4097}, {2, 1 << 15}, {2, 1<<15 + 1}, {1 << 18, 5}, {17, 1<<16 + 1}, {1, 1<<21 + 77}} {
 		blocks, length := shape[0], shape[1]
 		x, want, wantScales := make([]float32, blocks*length), make([]int8, blocks*length), make([]float32, blocks)
 		for i := range wantScales {

@@ -42,7 +42,7 @@ func ToBFloat16[S ~uint16](dst []S, x []float32) []S {
 // and rounds x/scale to nearest with ties to even. scales is an output that cannot be nil: make one for all, for each row or for each block.
 //
 // A block of zeros has scale 0, and one that is not finite has scale NaN; both get zeros. Any other gives back each value
-// to within 0.5001 × its scale, and never an infinity. Blocks of 32 values or more are the quickest to make, and multiples of 32 to pool.
+// to within 0.5001 × its scale, and never an infinity. Whole rows, and blocks of a multiple of 32 values, are the quickest to pool.
 func ToInt8(dst []int8, scales, x []float32) []int8 {
 	dst = check.ToInt8("kernels.ToInt8", dst, scales, x)
 	if path := isa.Current(); path.SIMD() {

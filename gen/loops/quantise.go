@@ -13,9 +13,13 @@ var (
 	ToInt8       = define[loop.Quantise]("ToInt8", "rounds each block of X, over its scale, to int8.", toInt8)
 )
 
-// eachStep covers a block in whole steps, of which the last may overlap the one before it. body gets the index of the first value.
-func eachStep(b *simd.Builder, body func(first simd.Int)) {
-	first, last := b.Int(0).Var(), b.Arg("Len").Plus(-loop.QuantisedStep)
+// lastStep is the index at which the last step of a block starts.
+func lastStep(b *simd.Builder) simd.Int { return b.Arg("Len").Plus(-loop.QuantisedStep).Max(b.Int(0)) }
+
+// eachStep covers a block in whole steps, of which the last may overlap the one before it, or in a short block the next blocks.
+// body gets the index of the first value.
+func eachStep(b *simd.Builder, last simd.Int, body func(first simd.Int)) {
+	first := b.Int(0).Var()
 	b.While(first.Less(last), func() {
 		body(first)
 		first.Step(loop.QuantisedStep)
@@ -26,12 +30,16 @@ func eachStep(b *simd.Builder, body func(first simd.Int)) {
 // largestSizes compares bits, by which a NaN is the largest of all.
 func largestSizes(b *simd.Builder) {
 	x, scales, length, left := b.Cursor("X"), b.Cursor("Scales").As(simd.U32), b.Arg("Len"), b.Arg("Blocks").Var()
-	sizeBits, reduce := b.U32(1<<31-1).Var(), b.Reducer()
+	last := lastStep(b)
+	reduce, sizeBits := b.Reducer(), map[int]simd.Vec{} // of each vector of a step: none beyond the block
+	for at := 0; at < loop.QuantisedStep; at += b.Lanes(simd.U32) {
+		sizeBits[at] = b.Part(simd.U32, length, at).Keep(b.U32(1<<31 - 1))
+	}
 	block := func() simd.Wide {
 		largest := b.Wide(simd.U32, func(int) simd.Vec { return b.U32(0).Var() })
-		eachStep(b, func(first simd.Int) {
+		eachStep(b, last, func(first simd.Int) {
 			step := x.Add(first).As(simd.U32)
-			size := func(at int) simd.Vec { return step.At(at).Load().And(sizeBits) }
+			size := func(at int) simd.Vec { return step.At(at).Load().And(sizeBits[at]) }
 			for i, held := range largest {
 				at := i * b.Lanes(simd.U32)
 				held.Set(held.Max(size(at).Max(size(at + simd.WideLanes))))
@@ -72,10 +80,10 @@ func int8Scales(b *simd.Builder) {
 // toInt8 multiplies by a reciprocal of twice the precision, which rounds as a division does.
 func toInt8(b *simd.Builder) {
 	dst, x, length := b.Cursor("Dst"), b.Cursor("X"), b.Arg("Len")
-	block, lanes := b.Int(0).Var(), b.Lanes(simd.F32)
+	block, last, lanes := b.Int(0).Var(), lastStep(b), b.Lanes(simd.F32)
 	b.DoWhile(func() {
 		reciprocal, rest := b.Field("Reciprocal").Indexed(block).Splat(), b.Field("Rest").Indexed(block).Splat()
-		eachStep(b, func(first simd.Int) {
+		eachStep(b, last, func(first simd.Int) {
 			step := x.Add(first)
 			var rounded []simd.Vec
 			for at := 0; at < loop.QuantisedStep; at += lanes {

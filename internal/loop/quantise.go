@@ -1,6 +1,6 @@
 package loop
 
-// QuantisedStep is how many values ToInt8 rounds at a time, and so the fewest in a block.
+// QuantisedStep is how many values ToInt8 rounds at a time. From the start of a shorter block, the loops read and write that many.
 const QuantisedStep = 32
 
 // QuantisedValues is how many values the loops take in one call, unless a block is longer. ToInt8 prefetches that far ahead.

@@ -1,10 +1,15 @@
 package f64
 
 import (
+	"math"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -93,6 +98,10 @@ func AddSoftmaxes(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], s
 
 // addSoftmaxes writes an item's new scores to Next, since all its strips read the old ones.
 func addSoftmaxes(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], scores []float32, task parallel.Task) {
+	if !b.IsSplit() && b.Len <= fewPositions && b.Len*channelsPerPosition <= s.Dim {
+		mergePositions(path, s, b, scores, task)
+		return
+	}
 	t := borrowTile(path, b, &Formula[float32]{Side: scores, Temperature: s.Parameter}, task)
 	for t.next() {
 		t.softmaxPool()
@@ -102,11 +111,47 @@ func addSoftmaxes(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], s
 			if t.channel == 0 {
 				s.Next[item] = merged
 			}
-			own := s.Of(item)[t.channel:]
-			for c, mean := range t.results[i*t.width:][:min(t.width, s.Dim)] {
-				own[c] = shares.Blend(own[c], mean)
-			}
+			blend(path, s.Of(item)[t.channel:], t.results[i*t.width:][:min(t.width, s.Dim)], shares)
 		}
 	}
 	t.release()
+}
+
+// So few wide positions, as when tokens arrive one by one, take less time to merge than their sums take to finish.
+const fewPositions, channelsPerPosition = 8, 32
+
+// mergePositions is addSoftmaxes for one position after another.
+func mergePositions(path isa.Path, s *running.Softmaxes, b *view.Batch[float32], scores []float32, task parallel.Task) {
+	var words [2]uint64
+	room := scratch.Float64.Get(loop.Outputs64)
+	for item := task.Item; item < task.End; item++ {
+		lo, hi := b.Span(item)
+		merged, kept := s.Items[item], read.Kept(path, words[:], b, lo, hi)
+		for _, position := range kept.List(make([]int, fewPositions), lo, hi) {
+			var shares running.Shares
+			merged, shares = merged.Merge(running.Scoring(float64(scores[position])), s.Parameter)
+			for channel, end := task.Channel, task.Channel+task.Channels; channel < end; channel += len(room.Values) {
+				row := room.Values[:min(len(room.Values), end-channel)]
+				read.Positions(path, row, b, position, position+1, channel, len(row))
+				blend(path, s.Of(item)[channel:], row, shares)
+			}
+		}
+		if task.Channel == 0 {
+			s.Next[item] = merged
+		}
+	}
+	scratch.Float64.Put(room)
+}
+
+// blend is running.Shares.Blend for each of other.
+func blend(path isa.Path, own, other []float64, shares running.Shares) {
+	switch {
+	case shares.Other == 0 || len(other) == 0:
+	case shares.Own == 0:
+		copy(own, other)
+	case math.IsNaN(shares.Own):
+		view.Fill(own[:len(other)], shares.Own)
+	default:
+		wavg.On(path).BlendMeans(&loop.BlendMeans{Own: &own[0], Other: other, OwnShare: shares.Own, OtherShare: shares.Other})
+	}
 }

@@ -31,28 +31,38 @@ func ToInt8(path isa.Path, dst []int8, scales, x []float32) []int8 {
 	return dst
 }
 
-// quantise takes as many blocks at a time as stay in the first cache between its loops.
+// quantise takes some blocks on one goroutine.
 func quantise(path isa.Path, dst []int8, scales, x []float32) {
+	switch length := len(x) / len(scales); {
+	case length > callValues:
+		for i := range scales {
+			scales[i] = quantiseLong(path, dst[i*length:][:length], x[i*length:][:length], 1)
+		}
+	case length >= loop.QuantisedStep:
+		quantiseInCache(path, dst, scales, x, length)
+	default: // the loops overrun short blocks, so the last few go through a copy
+		var values [2 * loop.QuantisedStep]float32
+		var rounded [len(values)]int8
+		roomy := max(len(scales)-loop.QuantisedStep/length, 0)
+		quantiseInCache(path, dst, scales[:roomy], x, length)
+		copy(values[:], x[roomy*length:])
+		quantiseInCache(path, rounded[:], scales[roomy:], values[:], length)
+		copy(dst[roomy*length:], rounded[:])
+	}
+}
+
+// quantiseInCache takes as many blocks at a time as stay in the first cache between its loops.
+func quantiseInCache(path isa.Path, dst []int8, scales, x []float32, length int) {
 	var args loop.Quantise
-	length := len(x) / len(scales)
-	args.Len = length
-	for most := max(loop.QuantisedValues/length, 1); len(scales) > 0; {
-		n := 1
-		switch {
-		case length < loop.QuantisedStep:
-			scales[0] = view.Quantise(dst[:length], x[:length])
-		case length > callValues:
-			scales[0] = quantiseLong(path, dst[:length], x[:length], 1)
-		default:
-			n = min(most, len(scales))
-			args.Dst, args.X, args.Scales, args.Blocks, args.Rare = &dst[0], &x[0], &scales[0], n, false
-			wavg.On(path).LargestSizes(&args)
-			wavg.On(path).Int8Scales(&args)
-			wavg.On(path).ToInt8(&args)
-			for i := 0; args.Rare && i < n; i++ {
-				if args.Reciprocal[i] == 0 {
-					scales[i] = view.Quantise(dst[i*length:][:length], x[i*length:][:length])
-				}
+	for most := max(loop.QuantisedValues/max(length, loop.QuantisedStep), 1); len(scales) > 0; {
+		n := min(most, len(scales))
+		args.Dst, args.X, args.Scales, args.Blocks, args.Len, args.Rare = &dst[0], &x[0], &scales[0], n, length, false
+		wavg.On(path).LargestSizes(&args)
+		wavg.On(path).Int8Scales(&args)
+		wavg.On(path).ToInt8(&args)
+		for i := 0; args.Rare && i < n; i++ {
+			if args.Reciprocal[i] == 0 {
+				scales[i] = view.Quantise(dst[i*length:][:length], x[i*length:][:length])
 			}
 		}
 		dst, scales, x = dst[n*length:], scales[n:], x[n*length:]

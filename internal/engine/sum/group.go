@@ -40,10 +40,12 @@ func (w *worker) take(found []read.Run) int {
 		n, slots, end = n+1, slots+r.Kept, r.Hi
 	}
 	w.runs, w.slots, w.adjacent, w.positions = w.room[:n], slots, !holes && !gaps, nil
-	if holes {
-		w.positions = w.rows[:slots]
-		for i, r := range found[:n] {
-			read.Kept(w.path, w.words[:], &w.b, r.Lo, r.Hi).List(w.positions[w.runs[i].Slot:], r.Lo, r.Hi)
+	if holes && !w.b.Spans().IsRanges() { // what lies between the runs is masked
+		w.positions = read.AppendKept(w.path, w.rows[:0], &w.b, start, end)
+	} else if holes {
+		w.positions = w.rows[:0]
+		for _, r := range found[:n] {
+			w.positions = read.AppendKept(w.path, w.positions, &w.b, r.Lo, r.Hi)
 		}
 	}
 	return n

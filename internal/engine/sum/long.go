@@ -51,15 +51,12 @@ func (w *worker) long(dst []float32, item int, run read.Run) {
 
 // eachGroup takes the segments of positions lo to hi, a few at a time.
 func (w *worker) eachGroup(lo, hi int, visit func()) {
-	for most, masked := w.mostSlots(), read.IsMasked(&w.b); lo < hi; {
-		n := 0
-		for start := lo; lo < hi && lo+w.segment-start <= most; lo, n = lo+w.segment, n+1 {
-			end := min(lo+w.segment, hi)
-			if w.segments[n] = (read.Run{Lo: lo, Hi: end, Kept: end - lo}); masked {
-				w.segments[n] = read.Kept(w.path, w.words[:], &w.b, lo, end).Run(lo, end)
-			}
+	for groupLen := w.mostSlots() / w.segment * w.segment; lo < hi; {
+		end, segments := min(lo+groupLen, hi), w.segments[:0]
+		for kept := read.Kept(w.path, w.words[:], &w.b, lo, end); lo < end; lo += w.segment {
+			segments = append(segments, kept.Run(lo, min(lo+w.segment, end)))
 		}
-		w.take(w.segments[:n])
+		w.take(segments)
 		visit()
 	}
 }
