@@ -19,7 +19,9 @@ var regressions = map[string][]recipe{
 	"f64.WeightedSum":         {randomRecipe(1987976224536288948)},                                                // the least weight times the largest value
 	"f64.InverseVarianceMean": {randomRecipe(18374877320207170070)},                                               // the largest variance alone
 	"f64.MeanStdDev":          {randomRecipe(10865634623257362940)},                                               // the largest weights
-	"f64.Holt":                {randomRecipe(3868274769517763302)},                                                // a forecast whose trends are out of range
+	"f64.Holt":                {randomRecipe(3868274769517763302), randomRecipe(0x12e)},                           // trends, and a level, just out of range
+	"f64.HoltWinters":         {randomRecipe(0x153)},                                                              // unstable over long gaps
+	"f64.WeightedPowerMean":   {randomRecipe(0x1cc), randomRecipe(4635962432824785044)},                           // the largest values; a zero at p = 1e-300
 }
 
 // TestOneOddValue puts each value alone among ordinary ones, where no other can give away a loop that overlooks it.

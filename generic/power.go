@@ -188,7 +188,8 @@ func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) flo
 	if w.weights != nil && unbounded.HidesPowers(mean, power.p, lo, hi) {
 		return unbounded.PowerMean(x, w.weights, power.p, pivot)
 	}
-	return power.root(mean, excesses.value()/w.total, pivot)
+	largest := max(-lo, hi, floor) // rounding could take the root past it, and out of range
+	return min(max(power.root(mean, excesses.value()/w.total, pivot), -largest), largest)
 }
 
 // atLeast is max(x, floor).

@@ -3,6 +3,7 @@ package oracle
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -26,8 +27,9 @@ func (a Arithmetic) Holt(h Holt, x []float64, kept []bool) (levels, predictions 
 	h.Alpha, h.Beta = h.Alpha*(1-1e-14), h.Beta*(1-1e-14)
 	if a.Float64 { // the level's own rounding then counts too, and it builds up over a gap
 		x = slices.Clone(x)
+		random := rand.New(rand.NewPCG(1, 2))
 		for i := range x {
-			x[i] *= 1 - 2e-13*float64(uint32(i)*2654435761>>31)
+			x[i] *= 1 - 4e-13*random.Float64()
 		}
 	}
 	nudgedLevels, nudgedPredictions := a.holt(h, x, kept)
@@ -49,7 +51,9 @@ func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions 
 	levels, predictions = make([]Expectation, len(x)), make([]Expectation, len(x))
 	scale, started, overflowed := 0.0, h.Started, false
 	expect := func(want number) Expectation {
-		if !finite(want.float()) {
+		if a.Float64 && want.finite() && !want.fits() { // rounding may yet keep it in range
+			return a.orSpoiled(relative(want))
+		} else if !finite(want.float()) {
 			return spoiled
 		} else if !finite(scale) {
 			return Unspecified
