@@ -86,15 +86,15 @@ func holtSteps(t *skeleton.Timeline, g gains) {
 		b.IfElse(keep.LoadInt().IsZero(), func() { b.If(b.Arg("Padded").IsZero(), func() { state.set(coasted) }) }, func() {
 			t.Prefetch(x)
 			next := coasted.correct(t.Shrunk(now.Load(x)), g, kind)
-			next = holtState{next.level.Vars(), next.trend.Vars(), next.term.Vars()}
-			b.Rarely(b.IsNil("KeepChannels").Not(), func() {
-				padded := b.Arg("Padded").Splat(simd.I64).Greater(b.I64(0))
-				kept := next.where(missingChannels(t), coasted.where([]simd.Cond{padded}, state))
-				next.set(kept)
-				next.term.Set(kept.term)
-			})
 			state.set(next)
 			season.learn(next.term)
+			b.Rarely(b.IsNil("KeepChannels").Not(), func() {
+				// Such a call has one step. Reading the old state again keeps it from taking registers in all the others.
+				old, padded := holtState{loadShrunk(t, "Level"), loadShrunk(t, "Trend"), state.term}, b.Arg("Padded").Splat(simd.I64).Greater(b.I64(0))
+				kept := holtState{level, trend, next.term}.where(missingChannels(t), coasted.where([]simd.Cond{padded}, old))
+				state.set(kept)
+				season.learn(kept.term)
+			})
 		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, t.Grown(level)) }, func() { now.Store(dst, t.Grown(kind.apply(coasted.level, coasted.term))) })
 	})
