@@ -175,3 +175,33 @@ func negativeOrNaN[F float32 | float64](flags []F, lo int) (position int, flag f
 	}
 	return len(flags), 0
 }
+
+// LateStarts has a bit for each of up to 64 runs, which is set if a mask of flags does not keep its first position.
+func LateStarts(m *Mask, runs []Run) (late uint64) {
+	switch m.form.size {
+	case 1:
+		return lateStarts[uint8](m, runs)
+	case 2:
+		return lateStarts[uint16](m, runs)
+	case 4:
+		return lateStarts[uint32](m, runs)
+	case 8:
+		return lateStarts[uint64](m, runs)
+	}
+	for i, run := range runs {
+		if run.Lo < run.Hi && Word(m, run.Lo, 1) == 0 {
+			late |= 1 << i
+		}
+	}
+	return late
+}
+
+func lateStarts[W unsigned](m *Mask, runs []Run) (late uint64) {
+	t, flags := testOf[W](m), elements[W](m)
+	for i := range runs {
+		if lo := runs[i].Lo; lo < runs[i].Hi && !t.keeps(flags[lo]) {
+			late |= 1 << i
+		}
+	}
+	return late
+}

@@ -19,37 +19,53 @@ func Last[F view.Float](path isa.Path, dst []F, b *view.Batch[F]) []F {
 }
 
 func pick[F view.Float](path isa.Path, dst []F, b *view.Batch[F], last bool) []F {
+	var room [listedItems]Run
+	for item := 0; item < b.Count && len(dst) > 0; item += len(room) {
+		runs := room[:min(len(room), b.Count-item)]
+		findEnds(path, runs, b, item, last)
+		copyEnds(path, dst[item*b.Dim:], b, runs, last)
+	}
+	return dst
+}
+
+// findEnds is Runs for the first or the last end alone. It does not read all the flags of a long item.
+func findEnds[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int, last bool) {
+	if !mask.IsFlags(b.Mask) || last && b.Positions() <= 64*b.Count && !b.Spans().IsRanges() {
+		Runs(path, runs, b, first)
+		return
+	}
+	unflaggedRuns(runs, b, first)
+	if last {
+		for i := range runs {
+			runs[i].Hi = endOfKept(path, &b.Mask, runs[i].Lo, runs[i].Hi)
+		}
+		return
+	}
+	for late := mask.LateStarts(&b.Mask, runs); late != 0; late &= late - 1 {
+		run := &runs[bits.TrailingZeros64(late)]
+		run.Lo = startOfKept(path, &b.Mask, run.Lo, run.Hi)
+	}
+}
+
+// copyEnds copies the first or the last position of each run to dst, and zeros for one that is empty.
+func copyEnds[F view.Float](path isa.Path, dst []F, b *view.Batch[F], runs []Run, last bool) {
 	x, stride, inPlace := b.Strided()
-	flags, lengths, split := mask.IsFlags(b.Mask), mask.IsLengths(b.Mask), b.IsSplit()
-	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
-		lo, hi := item*b.Len, (item+1)*b.Len
-		if split {
-			lo, hi = b.Span(item)
-		}
-		switch {
-		case lengths:
-			hi = lo + int(mask.Length(b.Mask, item))
-		case flags && last:
-			hi = endOfKept(path, &b.Mask, lo, hi)
-		case flags:
-			lo = startOfKept(path, &b.Mask, lo, hi)
-		}
-		at := lo
+	for i, dim := 0, b.Dim; i < len(runs); i++ {
+		at := runs[i].Lo
 		if last {
-			at = hi - 1
+			at = runs[i].Hi - 1
 		}
-		switch out := dst[item*dim:][:dim]; {
-		case lo == hi:
+		switch out := dst[i*dim:][:dim]; {
+		case runs[i].Lo == runs[i].Hi:
 			view.Clear(out)
 		case !inPlace:
-			Positions(path, out, b, at, at+1, 0, dim)
+			oneByOne(path, out, b, at, 0, dim)
 		case dim == 1:
 			out[0] = x[at*stride]
 		default:
 			view.Copy(out, x[at*stride:][:dim])
 		}
 	}
-	return dst
 }
 
 // searchLen is how many flags the search for an end of a run turns into bits at a time.
@@ -57,9 +73,6 @@ const searchLen = 128
 
 // startOfKept is the first of positions lo to hi that some flags keep, or hi.
 func startOfKept(path isa.Path, m *mask.Mask, lo, hi int) int {
-	if lo == hi || mask.Word(m, lo, 1) != 0 {
-		return lo
-	}
 	var words [searchLen/64 + 2]uint64
 	for lo < hi {
 		end := lo + min(searchLen, hi-lo)

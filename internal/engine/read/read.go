@@ -58,13 +58,8 @@ func positions[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, chann
 				dst[i] = x[from]
 			}
 		}
-	case source == view.InSlices && channels < 16:
-		first := b.FirstChannel() + channel
-		for i, vector := range b.Slices()[lo:][:len(dst)/channels] {
-			for c, x := range vector[first:][:channels] {
-				dst[i*channels+c] = x
-			}
-		}
+	case source == view.InSlices:
+		fromSlices(dst, b.Slices()[lo:][:len(dst)/channels], b.FirstChannel()+channel, channels)
 	case source > view.InTable || !path.SIMD() || channels > callValues/2 || !hasRowLoop(b):
 		oneByOne(path, dst, b, lo, channel, channels)
 	default:
@@ -72,6 +67,21 @@ func positions[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, chann
 			n := min(step, len(dst)/channels)
 			gather(path, dst, b, lo, n, channel, channels)
 			dst = dst[n*channels:]
+		}
+	}
+}
+
+// fromSlices fills dst with some channels of each vector.
+func fromSlices[F view.Float](dst []F, vectors [][]F, first, channels int) {
+	if channels >= 4 {
+		for i, vector := range vectors {
+			view.Copy(dst[i*channels:][:channels], vector[first:][:channels])
+		}
+		return
+	}
+	for c := range channels {
+		for i, vector := range vectors {
+			dst[i*channels+c] = vector[first+c]
 		}
 	}
 }

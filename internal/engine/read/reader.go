@@ -36,31 +36,35 @@ func (r *Reader[T, F]) Read(path isa.Path, b *view.Batch[F], lo, hi, channel, ch
 		r.kept = Kept(path, r.words, b, lo, hi)
 		r.len = r.kept.Count(lo, hi)
 	}
-	return r.block(path, &r.values, b, channel, channels)
+	x, stride := r.block(path, &r.values, b, channel, channels)
+	return Block[T]{x, stride, r.len}
 }
 
 // ReadAll is Read for a caller that skips the masked positions itself. They stay in the block, with arbitrary values.
 func (r *Reader[T, F]) ReadAll(path isa.Path, b *view.Batch[F], lo, hi, channel, channels int) Block[T] {
 	r.lo, r.hi, r.len = lo, hi, hi-lo
-	return r.block(path, &r.values, b, channel, channels)
+	x, stride := r.block(path, &r.values, b, channel, channels)
+	return Block[T]{x, stride, r.len}
 }
 
 // Beside gives the same positions as the last Read, from a slice that has dim values for each position of the batch,
 // such as its weights. The block is valid until the next Beside.
 func (r *Reader[T, F]) Beside(path isa.Path, values []F, dim, channel, channels int) Block[T] {
-	return r.block(path, &r.beside, &view.Batch[F]{Data: values, Dim: dim}, channel, channels)
+	x, stride := r.block(path, &r.beside, &view.Batch[F]{Data: values, Dim: dim}, channel, channels)
+	return Block[T]{x, stride, r.len}
 }
 
 // Kept says which positions the last Read has kept. It reports false, and gives no bitmap, if that is all of them.
 func (r *Reader[T, F]) Kept() (kept mask.Bitmap, holes bool) { return r.kept, r.len < r.hi-r.lo }
 
-func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel, channels int) Block[T] {
+// block gives the fields of a Block apart, which keeps them in registers.
+func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel, channels int) (x []T, stride int) {
 	if r.len == 0 || channels == 0 {
-		return Block[T]{Stride: channels, Len: r.len}
+		return nil, channels
 	}
 	holes := r.len < r.hi-r.lo
 	if x, stride, ok := InPlace[T](b); ok && !holes && (stride == channels || wordsIn[T](channels) >= lineWords) {
-		return Block[T]{x[r.lo*stride+channel : (r.hi-1)*stride+channel+channels], stride, r.len}
+		return x[r.lo*stride+channel : (r.hi-1)*stride+channel+channels], stride
 	}
 	*room = grown(*room, (r.hi-r.lo)*channels)
 	if holes {
@@ -68,7 +72,7 @@ func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel
 	} else {
 		Positions(path, *room, b, r.lo, r.hi, channel, channels)
 	}
-	return Block[T]{(*room)[:r.len*channels], channels, r.len}
+	return (*room)[:r.len*channels], channels
 }
 
 func grown[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
