@@ -816,7 +816,7 @@ func (path loops) SplitTotals64(args *loop.Fold64) {
 	}
 }
 
-// Quotients64 sets Results = Sums/Totals, and sets Rare if it cannot vouch for them all.
+// Quotients64 sets Results to Sums/Totals, or to 0 where a total is. It sets Rare if it cannot vouch for them all.
 //
 //go:noinline
 func (path loops) Quotients64(args *loop.Quotients64) {
@@ -836,7 +836,7 @@ func (path loops) Precisions64(args *loop.Fold64) {
 	}
 }
 
-// Greatest64 folds x into Greatest, AllBits and Norm.
+// Greatest64 folds x into Greatest and Norm.
 //
 //go:noinline
 func (path loops) Greatest64(args *loop.Fold64) {
@@ -846,10 +846,30 @@ func (path loops) Greatest64(args *loop.Fold64) {
 	}
 }
 
-// Least64 folds x into Least, AnyBits and Norm.
+// Least64 folds x into Least and Norm.
 //
 //go:noinline
 func (path loops) Least64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Signs64 folds x into AllBits and AnyBits.
+//
+//go:noinline
+func (path loops) Signs64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Extremes64 sets Results to Extremes, or to NaN where Norms is.
+//
+//go:noinline
+func (path loops) Extremes64(args *loop.Extremes64) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -896,7 +916,7 @@ func (path loops) WeightSums64(args *loop.Fold64) {
 	}
 }
 
-// SoftSums64 folds e into Total, and into Sum either e·Down·x or, given weights, e·w.
+// SoftSums64 folds e into Total, and into Sum either e·x or, given weights, e·w.
 //
 //go:noinline
 func (path loops) SoftSums64(args *loop.Fold64) {
@@ -906,7 +926,7 @@ func (path loops) SoftSums64(args *loop.Fold64) {
 	}
 }
 
-// SoftWeights64 writes Scale·e + Faint to Out, or 0 where x does not count.
+// SoftWeights64 writes Scale·e + Faint to Out, or 0 where x is at most Cutoff.
 //
 //go:noinline
 func (path loops) SoftWeights64(args *loop.Fold64) {
@@ -916,7 +936,17 @@ func (path loops) SoftWeights64(args *loop.Fold64) {
 	}
 }
 
-// Powers64 folds w·r^P into Sum and w·(r^P − 1) into Excess, for r = |x|/(Centre·2^Shift). No r^P is above 1.
+// Halvings64 writes h to Out, where 2^−|h| is r^P for r = |x|/(Centre·2^Shift), and h has the sign of that power. No r^P is above 1.
+//
+//go:noinline
+func (path loops) Halvings64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers64 folds the output of Halvings64: w·r^P into Sum, and w·(|r^P| − 1) into Excess.
 //
 //go:noinline
 func (path loops) Powers64(args *loop.Fold64) {
@@ -926,20 +956,10 @@ func (path loops) Powers64(args *loop.Fold64) {
 	}
 }
 
-// Logarithms64 folds w·log₂ r into Excess, for r as in Powers64 and x above 0.
+// Logarithms64 is Powers64 for a P so near 0 that r^P − 1 is −h·ln 2, or else −1. It sets only Excess.
 //
 //go:noinline
 func (path loops) Logarithms64(args *loop.Fold64) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// SimplePowers64 folds w·(Scale·x)^P into Sum, for a P of −1, ½, 1, 2 or 3.
-//
-//go:noinline
-func (path loops) SimplePowers64(args *loop.Fold64) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -950,6 +970,46 @@ func (path loops) SimplePowers64(args *loop.Fold64) {
 //
 //go:noinline
 func (path loops) Roots64(args *loop.Roots64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocals64 folds w/(Scale·x) into Sum.
+//
+//go:noinline
+func (path loops) Reciprocals64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SquareRoots64 folds w·√(Scale·x) into Sum.
+//
+//go:noinline
+func (path loops) SquareRoots64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LowPowers64 is WholePowers64 for a P of 2 or 3.
+//
+//go:noinline
+func (path loops) LowPowers64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WholePowers64 folds w·(Scale·x)^P into Sum, for a P that has Digits.
+//
+//go:noinline
+func (path loops) WholePowers64(args *loop.Fold64) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -39,8 +39,9 @@ var library = []loops.Loop{
 
 	// Pooling in float64.
 	loops.Sums64, loops.SumsAndTotals64, loops.ScaledSums64, loops.Totals64, loops.SplitTotals64, loops.Quotients64, loops.Precisions64,
-	loops.Greatest64, loops.Least64, loops.Range64, loops.Moments64, loops.Spreads64, loops.WeightSums64,
-	loops.SoftSums64, loops.SoftWeights64, loops.Powers64, loops.Logarithms64, loops.SimplePowers64, loops.Roots64,
+	loops.Greatest64, loops.Least64, loops.Signs64, loops.Extremes64, loops.Range64, loops.Moments64, loops.Spreads64, loops.WeightSums64,
+	loops.SoftSums64, loops.SoftWeights64, loops.Halvings64, loops.Powers64, loops.Logarithms64, loops.Roots64,
+	loops.Reciprocals64, loops.SquareRoots64, loops.LowPowers64, loops.WholePowers64,
 
 	// Normalize, Attention and MinErrorPool.
 	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.PreciseMix,

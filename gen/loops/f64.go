@@ -37,7 +37,7 @@ var SumsAndTotals64 = define64("SumsAndTotals64", "is Sums64, and Totals64 of th
 
 // Scaling the smaller factor up, or the larger one down, takes neither out of range unless their product is too.
 var ScaledSums64 = define64("ScaledSums64", "folds Up²·Down²·w·x into Sum, and x into Norm. It skips a weight of 0, and makes NaN of one that is not finite.", fold64{
-	Planes: planes64{loop.Sum, loop.Norm}, Weights: anyWeights,
+	Planes: planes64{loop.Sum, loop.Norm}, Weights: anyWeights, Costly: true,
 	Terms: func(at position64) terms64 {
 		up, down := at.Number("Up"), at.Number("Down")
 		x := at.Counted(at.X, 0)
@@ -63,13 +63,14 @@ var SplitTotals64 = define64("SplitTotals64", "folds the high bits of x into Tot
 	},
 })
 
-var Quotients64 = define[loop.Quotients64]("Quotients64", "sets Results = Sums/Totals, and sets Rare if it cannot vouch for them all.", func(b *simd.Builder) {
+var Quotients64 = define[loop.Quotients64]("Quotients64", "sets Results to Sums/Totals, or to 0 where a total is. It sets Rare if it cannot vouch for them all.", func(b *simd.Builder) {
 	results, sums, totals := b.Cursor("Results"), b.Cursor("Sums"), b.Cursor("Totals")
 	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{results, sums, totals}, func(at skeleton.DoubleSlot) {
 		sum, total := sums.Load(), totals.Load()
-		quotient := sum.Div(total)
+		counts := total.NotEq(b.F64(0))
+		quotient := counts.Keep(sum.Div(total))
 		results.Store(quotient)
-		small := sum.Abs().Less(b.F64(loop.SmallSum64)).And(total.Abs().Less(b.F64(loop.SmallTotal64)))
+		small := counts.And(sum.Abs().Less(b.F64(loop.SmallSum64))).And(total.Abs().Less(b.F64(loop.SmallTotal64)))
 		b.Rarely(at.Wide.And(small.Or(vmath.NotFinite(quotient.Add(total)))).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 	})
 })
@@ -85,18 +86,32 @@ var Precisions64 = define64("Precisions64", "writes Scale/x to Out, which does n
 	},
 })
 
-// The targets differ in what Max and Min make of a NaN and of the sign of 0, so planes of their own keep those.
+// The targets differ in what Max and Min make of a NaN and of the sign of 0. So Norm shows the one, and Signs64 settles the other.
 var (
-	Greatest64 = define64("Greatest64", "folds x into Greatest, AllBits and Norm.", extreme64(loop.Greatest, loop.AllBits))
-	Least64    = define64("Least64", "folds x into Least, AnyBits and Norm.", extreme64(loop.Least, loop.AnyBits))
+	Greatest64 = define64("Greatest64", "folds x into Greatest and Norm.", extreme64(loop.Greatest))
+	Least64    = define64("Least64", "folds x into Least and Norm.", extreme64(loop.Least))
 )
 
-func extreme64(extreme, sign loop.Reduction64) fold64 {
+func extreme64(extreme loop.Reduction64) fold64 {
 	return fold64{
-		Planes: planes64{extreme, sign, loop.Norm},
-		Terms:  func(at position64) terms64 { return terms64{{at.X}, {at.X}, {at.X, at.X}} },
+		Planes: planes64{extreme, loop.Norm},
+		Terms:  func(at position64) terms64 { return terms64{{at.X}, {at.X, at.X}} },
 	}
 }
+
+var Signs64 = define64("Signs64", "folds x into AllBits and AnyBits.", fold64{
+	Planes: planes64{loop.AllBits, loop.AnyBits},
+	Terms:  func(at position64) terms64 { return terms64{{at.X}, {at.X}} },
+})
+
+var Extremes64 = define[loop.Extremes64]("Extremes64", "sets Results to Extremes, or to NaN where Norms is.", func(b *simd.Builder) {
+	results, extremes, norms := b.Cursor("Results"), b.Cursor("Extremes"), b.Cursor("Norms")
+	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{results, extremes, norms}, func(at skeleton.DoubleSlot) {
+		extreme := norms.Load().IsNaN().Select(b.F64(math.NaN()), extremes.Load())
+		results.Store(extreme)
+		b.Rarely(at.Wide.And(extreme.Eq(b.F64(0))).Any(), func() { b.Field("HasZero").StoreInt(b.Int(1)) })
+	})
+})
 
 var Range64 = define64("Range64", "folds each x whose weight is not 0 into Least, Greatest and Norm.", fold64{
 	Planes: planes64{loop.Least, loop.Greatest, loop.Norm}, Weights: optionalWeights,
@@ -131,12 +146,14 @@ var Spreads64 = define[loop.Spreads64]("Spreads64", "finishes the sums of Moment
 		deviations, moved := offsets.NegMulAdd(offset, squares), centre.Sub(offset)
 		near := offset.Add(offset).Abs().LessEq(centre.Abs()) // otherwise the centre may be far larger than the other values
 		mean := near.Select(moved, plane(loop.Sum).Div(total))
-		means.Store(mean)
-		rests.Store(near.Keep(centre.Sub(moved).Sub(offset)))
-		variances.Store(deviations.Div(total))
+		counts := total.NotEq(b.F64(0))
+		means.Store(counts.Keep(mean))
+		rests.Store(counts.And(near).Keep(centre.Sub(moved).Sub(offset)))
+		variances.Store(counts.Keep(deviations.Div(total)))
 
-		inRange := squares.GreaterEq(b.F64(0x1p-750)).And(squares.LessEq(b.F64(0x1p800))).AndNot(vmath.NotFinite(mean))
-		fault := inRange.Select(deviations.Mul(b.F64(16)).Less(squares).Keep(b.F64(loop.OffCentre)), b.F64(loop.OutOfRange))
+		equal := squares.Eq(b.F64(0)).And(centre.Abs().Greater(b.F64(0x1p-50))) // no other value is so near that its square vanishes
+		inRange := squares.GreaterEq(b.F64(0x1p-750)).And(squares.LessEq(b.F64(0x1p800))).Or(equal).AndNot(vmath.NotFinite(mean))
+		fault := counts.Keep(inRange.Select(deviations.Mul(b.F64(16)).Less(squares).Keep(b.F64(loop.OffCentre)), b.F64(loop.OutOfRange)))
 		faults.Store(fault)
 		b.Rarely(at.Wide.And(fault.NotEq(b.F64(0))).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 	})
@@ -152,8 +169,3 @@ var WeightSums64 = define64("WeightSums64", "counts each x that equals Centre in
 })
 
 func scaledWeight(at position64) simd.Vec { return at.Weight.Mul(at.OfItem("WeightScale")) }
-
-// exp2Parts64 gives 2ˣ for an x of at most 0, as power·(1 + excess). It is 0 below the normal range.
-func exp2Parts64(x simd.Vec) (power, excess simd.Vec) {
-	return vmath.FullExp2Parts(x.Max(x.Const(vmath.LeastExponent64)))
-}

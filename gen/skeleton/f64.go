@@ -16,6 +16,7 @@ type Fold64 struct {
 	Weights     []Weights64                  // the kinds that it takes, in the order of their constants. Nil is just NoWeights.
 	Stores      bool                         // it writes a number to Out for each value
 	Compensated bool                         // its sums, two at most, keep what rounding takes from them
+	Costly      bool                         // partial loads cost little beside its work, so it saves the code for whole ones across channels
 	Terms       func(at Position64) []Term64 // one for each plane. It must not branch.
 }
 
@@ -124,8 +125,8 @@ func neutral(b *simd.Builder, plane loop.Reduction64) simd.Vec {
 	return b.F64(0)
 }
 
-// value is the term, rounded.
-func (t Term64) value() simd.Vec {
+// Value is the term, rounded.
+func (t Term64) Value() simd.Vec {
 	if len(t) == 2 {
 		return t[0].Mul(t[1])
 	}

@@ -72,27 +72,31 @@ func (w walk64) along(it item64) {
 		}
 	}
 	left := it.rows.Var()
-	for _, n := range []int{rowsPerStep, 1} {
-		b.While(left.AtLeast(n*loop.Lanes64), func() {
-			for r := range loop.Lanes64 / lanes {
-				for p, joined := range w.join(n, func(row int) []Term64 { return terms(Slot{Offset: row*loop.Lanes64 + r*lanes}) }) {
-					entry, over := w.add(w.Planes[p], entries[p][r], surplus[p][r], joined)
-					surplus[p][r].Set(over)
-					entries[p][r].Set(entry)
+	step := func(n int) {
+		w.each(it.first, func(_ string, p simd.Ptr) simd.Ptr { p.Step(n * loop.Lanes64); return p })
+		left.Step(-n * loop.Lanes64)
+	}
+	b.While(left.AtLeast(rowsPerStep*loop.Lanes64), func() {
+		for r := range loop.Lanes64 / lanes {
+			for p, joined := range w.join(rowsPerStep, func(row int) []Term64 { return terms(Slot{Offset: row*loop.Lanes64 + r*lanes}) }) {
+				entry, over := w.add(w.Planes[p], entries[p][r], surplus[p][r], joined)
+				surplus[p][r].Set(over)
+				entries[p][r].Set(entry)
+			}
+		}
+		step(rowsPerStep)
+	})
+	b.While(left.AtLeast(1), func() {
+		for r := range loop.Lanes64 / lanes {
+			b.If(left.AtLeast(r*lanes+1), func() {
+				at := Slot{r * lanes, b.Part(simd.F64, left, r*lanes)}
+				for p, term := range terms(at) {
+					entries[p][r].Set(at.Part.Select(term.onto(entries[p][r], w.Planes[p]), entries[p][r]))
 				}
-			}
-			w.each(it.first, func(_ string, p simd.Ptr) simd.Ptr { p.Step(n * loop.Lanes64); return p })
-			left.Step(-n * loop.Lanes64)
-		})
-	}
-	for r := range loop.Lanes64 / lanes {
-		b.If(left.AtLeast(r*lanes+1), func() {
-			at := Slot{r * lanes, b.Part(simd.F64, left, r*lanes)}
-			for p, term := range terms(at) {
-				entries[p][r].Set(at.Part.Select(term.onto(entries[p][r], w.Planes[p]), entries[p][r]))
-			}
-		})
-	}
+			})
+		}
+		step(1)
+	})
 	w.deliver(entries, b.Pointer("Partial").Add(it.output))
 }
 
@@ -112,25 +116,25 @@ func (w walk64) across(it item64) {
 	if len(w.Planes) > 0 {
 		b.If(b.Arg("Fresh").IsZero().Not(), func() { w.start(it) })
 	}
-	piece := it.rows.Shr(stepBits)
-	sweeps := func(count simd.Int, pieces int) {
+	sweeps := func(count simd.Int, rows ...row64) {
 		b.Repeat(count, func() {
-			rows := []row64{it.first}
-			for len(rows) < pieces {
-				rows = append(rows, w.after(rows[len(rows)-1], piece))
-			}
 			w.sweep(it, rows)
-			w.each(it.first, func(name string, p simd.Ptr) simd.Ptr { p.Advance(b.Arg(name + ".Stride")); return p })
+			for _, r := range rows {
+				w.each(r, func(name string, p simd.Ptr) simd.Ptr { p.Advance(b.Arg(name + ".Stride")); return p })
+			}
 		})
 	}
-	sweeps(piece, rowsPerStep)
-	it.first = w.each(w.after(it.first, piece.Times(rowsPerStep-1)), variable)
-	sweeps(it.rows.And(b.Int(rowsPerStep-1)), 1)
-}
-
-// after is the row n rows after r.
-func (w walk64) after(r row64, n simd.Int) row64 {
-	return w.each(r, func(name string, p simd.Ptr) simd.Ptr { return p.Add(n.Mul(w.b.Arg(name + ".Stride"))) })
+	piece, last := it.rows.Shr(stepBits), it.first
+	b.If(piece.AtLeast(1), func() {
+		rows := make([]row64, rowsPerStep)
+		for i := range rowsPerStep - 1 {
+			rows[i] = w.each(last, variable)
+			w.each(last, func(name string, p simd.Ptr) simd.Ptr { p.Advance(piece.Mul(b.Arg(name + ".Stride"))); return p })
+		}
+		rows[rowsPerStep-1] = last
+		sweeps(piece, rows...)
+	})
+	sweeps(it.rows.And(b.Int(rowsPerStep-1)), last)
 }
 
 // start gives an item's outputs their entries before any term. It may write past them, over those of later items.
@@ -159,7 +163,7 @@ func (w walk64) sweep(it item64, rows []row64) {
 		}
 	}
 	partials, given := b.Pointer("Partial").Add(it.output), b.Pointer("Given").As(simd.F64).Add(it.output)
-	channel, whole := b.Int(0).Var(), b.Arg("Width").And(b.Int(-lanes))
+	channel := b.Int(0).Var()
 	column := func(at Slot) {
 		ofOutput := simd.Hoist(b, func(name string) simd.Vec {
 			return simd.FieldOf[loop.Parameters64](given, name).Indexed(channel).Load()
@@ -179,12 +183,17 @@ func (w walk64) sweep(it item64, rows []row64) {
 			}
 		}
 	}
-	b.While(channel.Less(whole), func() {
-		column(Slot{})
+	if !w.Costly {
+		whole := b.Arg("Width").And(b.Int(-lanes))
+		b.While(channel.Less(whole), func() {
+			column(Slot{})
+			channel.Step(lanes)
+		})
+	}
+	b.While(channel.Less(b.Arg("Width")), func() {
+		column(Slot{Part: b.Part(simd.F64, b.Arg("Width").Sub(channel), 0)})
 		channel.Step(lanes)
 	})
-	rest := b.Arg("Width").Sub(channel)
-	b.If(rest.AtLeast(1), func() { column(Slot{Part: b.Part(simd.F64, rest, 0)}) })
 }
 
 // InPlane turns a pointer into the first plane of a partial to the same place in another.
@@ -218,7 +227,7 @@ func (w walk64) join(n int, terms func(row int) []Term64) []simd.Vec {
 		for i, row := range rows {
 			for p, term := range row {
 				if first+i == 0 {
-					joined[p] = term.value()
+					joined[p] = term.Value()
 				} else {
 					joined[p] = term.onto(joined[p], w.Planes[p])
 				}

@@ -53,20 +53,36 @@ func Exp2Of64(x simd.Vec) simd.Vec {
 const LeastExponent64 = -1023
 
 // Exp2Parts gives 2ˣ in float64 as power·(1 + excess). The excess is within 6e-10 of itself, which is enough for a float32 result.
-func Exp2Parts(x simd.Vec) (power, excess simd.Vec) { return exp2Series(x, 8) }
-
-// FullExp2Parts is Exp2Parts for a float64 result. The excess is within 1e-15 of itself.
-func FullExp2Parts(x simd.Vec) (power, excess simd.Vec) { return exp2Series(x, 12) }
-
-// exp2Series takes the excess from so many terms of Taylor's series.
-func exp2Series(x simd.Vec, terms int) (power, excess simd.Vec) {
-	rounded := x.Add(x.Const(rounder64))
-	power, fraction := rounded.Shl(52), x.Add(x.Const(rounder64).Sub(rounded))
+func Exp2Parts(x simd.Vec) (power, excess simd.Vec) {
+	power, fraction := splitExponent64(x)
 	taylor := []float64{math.Ln2}
-	for n := 2; n <= terms; n++ {
+	for n := 2; n <= 8; n++ {
 		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/float64(n))
 	}
 	return power, Polynomial(fraction, taylor...).Mul(fraction)
+}
+
+// FullExp2Parts is Exp2Parts for a float64 result. The excess is within a few ulps of itself.
+func FullExp2Parts(x simd.Vec) (power, excess simd.Vec) {
+	power, fraction := splitExponent64(x)
+	return power, fraction.Mul(pairedPolynomial(fraction, // Chebyshev's fit of (2ᶠ − 1)/f
+		0.6931471805599453, 0.24022650695910097, 0.0555041086648216, 0.009618129107606888, 0.0013333558146416936,
+		0.0001540353044173605, 1.525273382983612e-05, 1.321544258792169e-06, 1.0178062445845774e-07, 7.072585949269223e-09, 4.4549605981865186e-10))
+}
+
+// FullExp2 is 2ˣ in float64, for an x from LeastExponent64 to 0. Its fit is a term shorter, since no excess has to keep its digits.
+func FullExp2(x simd.Vec) simd.Vec {
+	power, fraction := splitExponent64(x)
+	return pairedPolynomial(fraction,
+		0.6931471805599462, 0.24022650695910075, 0.05550410866465167, 0.009618129107618665, 0.0013333558200794592,
+		0.00015403530424776529, 1.5252672924850737e-05, 1.3215451633221434e-06, 1.0205905413765595e-07, 7.070977866508138e-09,
+	).Mul(fraction).MulAdd(power, power)
+}
+
+// splitExponent64 gives 2ˣ as power·2^fraction, with the fraction in [−½, ½].
+func splitExponent64(x simd.Vec) (power, fraction simd.Vec) {
+	rounded := x.Add(x.Const(rounder64))
+	return rounded.Shl(52), x.Sub(rounded.Sub(x.Const(rounder64)))
 }
 
 // splitExponent gives 2^(x·scale) as power·2^fraction, with the fraction in [−½, ½].

@@ -44,9 +44,15 @@ func StartLog2(x simd.Vec, residual ...simd.Vec) (s, exponent simd.Vec) {
 }
 
 // FinishLog2 is the second half.
-func FinishLog2(s, exponent simd.Vec) simd.Vec { return log2Series(s, exponent, 7) }
+func FinishLog2(s, exponent simd.Vec) simd.Vec {
+	atanh := make([]float64, 7)
+	for i := range atanh {
+		atanh[i] = 2 * math.Log2E / float64(2*i+1)
+	}
+	return Polynomial(s.Mul(s), atanh...).MulAdd(s, exponent)
+}
 
-// Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 1e-15 of itself even where the ratio is near 1 or out of range.
+// Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 2e-15 of itself even where the ratio is near 1 or out of range.
 // x is positive and finite, and may be subnormal. The mantissa is in [1, 2).
 func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
 	const lift = 54 // binary places that make any subnormal normal
@@ -58,14 +64,8 @@ func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
 	biased := bits.Sub(mantissa.As(simd.I64)).Add(b.I64(int64(math.Float64bits(1.5)))).Shr(52)
 	near := bits.Sub(biased.Shl(52)).Add(one).As(simd.F64)
 	whole := biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(subnormal.Select(x.Const(0x1p52+1023+lift), x.Const(0x1p52+1023)))
-	return log2Series(near.Sub(mantissa).Div(near.Add(mantissa)), whole.Sub(exponent), 10)
-}
-
-// log2Series is whole + log₂((1+s)/(1−s)), from so many terms of the series of atanh.
-func log2Series(s, whole simd.Vec, terms int) simd.Vec {
-	atanh := make([]float64, terms)
-	for i := range atanh {
-		atanh[i] = 2 * math.Log2E / float64(2*i+1)
-	}
-	return Polynomial(s.Mul(s), atanh...).MulAdd(s, whole)
+	s := near.Sub(mantissa).Div(near.Add(mantissa))
+	return pairedPolynomial(s.Mul(s), // Chebyshev's fit of log₂((1+s)/(1−s))/s
+		2.885390081777931, 0.9617966939152953, 0.5770780206198138, 0.4121979458298751, 0.32064412403314674, 0.2606692166925962, 0.2510310720464683,
+	).MulAdd(s, whole.Sub(exponent))
 }

@@ -19,3 +19,13 @@ func Horner(x simd.Vec, c []simd.Vec) simd.Vec {
 	}
 	return Horner(x, c[1:]).MulAdd(x, c[0])
 }
+
+// pairedPolynomial is Polynomial in x², of coefficients that are linear in x. One more operation halves the chain that each waits for.
+func pairedPolynomial(x simd.Vec, c ...float64) simd.Vec {
+	square, last := x.Mul(x), (len(c)-1)&^1
+	sum := Polynomial(x, c[last:]...)
+	for i := last - 2; i >= 0; i -= 2 {
+		sum = sum.MulAdd(square, Polynomial(x, c[i:i+2]...))
+	}
+	return sum
+}

@@ -70,22 +70,33 @@ type Fold64 struct {
 type Parameters64 struct {
 	Centre      Plane64 // what each output's values are measured from
 	Shift       Plane64 // the binary exponent of a Centre that holds only a mantissa
-	Shrunk      Plane64 // −Centre, times the Shrink of the Temperature
+	Shrink      Plane64 // a power of two that keeps the gaps between scores in range
+	Shrunk      Plane64 // minus the greatest score, times Shrink; 0 if there is none
 	Cutoff      Plane64 // the highest score that has no weight
 	Scale       Plane64 // a factor for each output
 	WeightScale Plane64 // a factor for the weights of each item
 
-	Up, Down    float64 // powers of two
-	Temperature Temperature64
-	Faint       float64 // the least weight of a score that counts
-	P, Floor    float64 // the exponent, and the least value that is raised to it
-	OddSign     float64 // −0 if powers keep the sign of their base, or else 0
-	Halves      int     // 2·P, in SimplePowers64
+	Up, Down float64              // powers of two
+	Rate     float64              // turns a gap, times Shrink, into a binary exponent
+	Lowering float64              // is added to the binary exponent of each score's weight
+	Faint    float64              // the least weight of a score that counts
+	P, Floor float64              // the exponent, and the least value that is raised to it
+	OddSign  float64              // −0 if powers keep the sign of their base, or else 0
+	Digits   [PowerDigits]Digit64 // of a whole P, the lowest first
 }
 
-// Temperature64 turns a gap between scores into a binary exponent: Shrink·gap·Rate·Boost.
-// Shrink keeps the gap in range, and Boost holds what Rate cannot.
-type Temperature64 struct{ Shrink, Rate, Boost float64 }
+// PowerDigits is the most binary digits of an exponent that is multiplied out.
+const PowerDigits = 4
+
+// A Digit64 turns x into x & Mask | Otherwise, which is x for a binary digit of 1, and 1 for a digit of 0.
+type Digit64 struct{ Mask, Otherwise float64 }
+
+// Extremes64 is the argument of the loop of that name.
+type Extremes64 struct {
+	Results, Extremes, Norms *Plane64
+	N                        int
+	HasZero                  bool // among the results, whose sign is then arbitrary
+}
 
 // Quotients64 is the argument of the loop of that name.
 type Quotients64 struct {
@@ -119,6 +130,3 @@ type Roots64 struct {
 	N                                int
 	P                                float64
 }
-
-// InfiniteLog is the logarithm that Logarithms64 gives +Inf. It outweighs any finite ones, and sums of it stay in range.
-const InfiniteLog = 1e190

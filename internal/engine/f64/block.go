@@ -47,6 +47,12 @@ func (k *block) ofValues() *loop.Fold64 {
 	return &k.args
 }
 
+// ofWritten is the argument of a loop that folds what the last one wrote in place of the values, with their weights.
+func (k *block) ofWritten() *loop.Fold64 {
+	k.args.X = k.args.Out
+	return &k.args
+}
+
 // ofWeights is the argument of a loop that folds the weights, as if they were values.
 func (k *block) ofWeights() *loop.Fold64 {
 	k.args.X, k.args.Weights, k.args.Width, k.args.Along = k.weights, loop.Rows64{}, k.weightWidth(), !k.args.PerValue
@@ -108,12 +114,15 @@ func (r *reader[F]) load(t *tile[F], index int, values bool) {
 	if values {
 		channels = t.width
 	}
+	var x read.Block[float64]
 	if t.hasHoles {
-		r.x = r.source.Read(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
+		x = r.source.Read(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
 	} else {
-		r.x = r.source.ReadAll(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
+		x = r.source.ReadAll(t.path, &t.batch, r.lo, r.hi, t.channel, channels)
 	}
-	r.path, r.values, r.width, r.oneChannel = t.path, rowsOf(r.x), t.width, t.batch.Dim == 1
+	r.x.X, r.x.Stride, r.x.Len = x.X, x.Stride, x.Len // a copy of the whole would wait for the stores of its fields
+	r.values.At, r.values.Stride = unsafe.SliceData(x.X), x.Stride
+	r.path, r.width, r.oneChannel = t.path, t.width, t.batch.Dim == 1
 	r.args.Given, r.args.PerValue = &t.given, t.hasSidePerValue()
 	if r.args.PerValue {
 		r.side = r.source.Beside(t.path, t.formula.Side, t.batch.Dim, t.channel, t.width)
@@ -134,10 +143,6 @@ func (t *tile[F]) channelOf(o int) (x, side []float64) {
 	return x, r.source.Beside(t.path, t.formula.Side, 1, 0, 1).X
 }
 
-func rowsOf(x read.Block[float64]) loop.Rows64 {
-	return loop.Rows64{At: unsafe.SliceData(x.X), Stride: x.Stride}
-}
-
 // countBefore sets keptBefore for a block that starts at position lo, while the reader still holds the last one.
 func (r *reader[F]) countBefore(t *tile[F], index, lo int) {
 	switch {
@@ -152,13 +157,13 @@ func (r *reader[F]) countBefore(t *tile[F], index, lo int) {
 
 // locateItems finds each item among the block's rows.
 func (r *reader[F]) locateItems(t *tile[F]) {
-	kept, holes := r.source.Kept()
 	r.args.Runs, r.args.Origin = r.closed[:len(t.runs)], 0
-	switch {
-	case len(t.runs) == 1:
+	if len(t.runs) == 1 {
 		r.closed[0] = read.Run{Hi: r.x.Len, Kept: r.x.Len}
 		return
-	case !holes:
+	}
+	kept, holes := r.source.Kept()
+	if !holes {
 		r.args.Runs, r.args.Origin = t.runs, r.lo
 		return
 	}
@@ -187,7 +192,7 @@ func (r *reader[F]) weigh(t *tile[F], w weighting) {
 		r.weights = loop.Rows64{}
 		return
 	}
-	if r.weights = rowsOf(r.side); w == asGiven {
+	if r.weights = (loop.Rows64{At: unsafe.SliceData(r.side.X), Stride: r.side.Stride}); w == asGiven {
 		return
 	}
 	made := r.roomFor(r.weightWidth())

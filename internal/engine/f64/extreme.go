@@ -7,16 +7,17 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The planes of the first four folds are the extreme, the one that has its sign, and Norm.
+// The planes of the first four folds are the extreme and Norm.
 var (
-	greatestPlanes = []loop.Reduction64{loop.Greatest, loop.AllBits, loop.Norm}
-	leastPlanes    = []loop.Reduction64{loop.Least, loop.AnyBits, loop.Norm}
+	greatestPlanes = []loop.Reduction64{loop.Greatest, loop.Norm}
+	leastPlanes    = []loop.Reduction64{loop.Least, loop.Norm}
 	rangePlanes    = []loop.Reduction64{loop.Least, loop.Greatest, loop.Norm}
 
 	greatest     = fold{planes: greatestPlanes, run: func(k *block) { wavg.On(k.path).Greatest64(k.ofValues()) }}
 	least        = fold{planes: leastPlanes, run: func(k *block) { wavg.On(k.path).Least64(k.ofValues()) }}
 	greatestSide = fold{planes: greatestPlanes, run: func(k *block) { wavg.On(k.path).Greatest64(k.ofWeights()) }, weightsOnly: true}
 	leastSide    = fold{planes: leastPlanes, run: func(k *block) { wavg.On(k.path).Least64(k.ofWeights()) }, weightsOnly: true}
+	signs        = fold{planes: []loop.Reduction64{loop.AllBits, loop.AnyBits}, run: func(k *block) { wavg.On(k.path).Signs64(k.ofValues()) }}
 	valueRange   = fold{planes: rangePlanes, run: func(k *block) { wavg.On(k.path).Range64(k.ofValues()) }}
 	weightRange  = fold{planes: rangePlanes, weightsOnly: true, run: func(k *block) {
 		args := k.ofWeights()
@@ -25,9 +26,16 @@ var (
 	}}
 )
 
-// extreme sets the results to the greatest or the least values.
-func (t *tile[F]) extreme(f *fold) {
-	t.findExtremes(f, &t.results)
+// extreme sets the results to the greatest or the least values. One that is 0 takes its sign from a plane of signs.
+func (t *tile[F]) extreme(f *fold, sign loop.Reduction64) {
+	if results, hasZero := t.findExtremes(f, &t.results); hasZero {
+		t.fold(&signs, unweighted)
+		for o, x := range results {
+			if x == 0 {
+				results[o] = math.Copysign(0, t.partial[sign][o])
+			}
+		}
+	}
 	for i, run := range t.runs {
 		if run.Kept == 0 {
 			clear(t.results[i*t.width:][:t.width])
@@ -36,23 +44,17 @@ func (t *tile[F]) extreme(f *fold) {
 }
 
 // findExtremes sets dst to the extremes of the values or of the Side, and returns them.
-// One is NaN if a value is, and infinite if there is none.
-func (t *tile[F]) findExtremes(f *fold, dst *loop.Plane64) []float64 {
+// One is NaN if a value is, and infinite if there is none. The sign of a zero depends on the path.
+func (t *tile[F]) findExtremes(f *fold, dst *loop.Plane64) (extremes []float64, hasZero bool) {
 	n, w := t.outputs(), unweighted
 	if f.weightsOnly {
 		n, w = t.sideOutputs(), asGiven
 	}
 	t.fold(f, w)
-	extremes, signs, norms := t.partial[f.planes[0]][:n], t.partial[f.planes[1]][:n], t.partial[loop.Norm][:n]
-	for o, x := range extremes {
-		if math.IsNaN(norms[o]) {
-			x = math.NaN()
-		} else if x == 0 {
-			x = math.Copysign(0, signs[o])
-		}
-		dst[o] = x
-	}
-	return dst[:n]
+	var args loop.Extremes64
+	args.Results, args.Extremes, args.Norms, args.N = dst, &t.partial[f.planes[0]], &t.partial[loop.Norm], n
+	wavg.On(t.path).Extremes64(&args)
+	return dst[:n], args.HasZero
 }
 
 // rangeOf reads an output of valueRange or weightRange. Both ends are NaN if a value is, and lo > hi if there is none. A zero is +0.

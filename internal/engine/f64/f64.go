@@ -139,9 +139,9 @@ func (t *tile[F]) pool() {
 	case InverseVarianceMean:
 		t.inverseVarianceMean()
 	case Max:
-		t.extreme(&greatest)
+		t.extreme(&greatest, loop.AllBits)
 	case Min:
-		t.extreme(&least)
+		t.extreme(&least, loop.AnyBits)
 	case MeanVariance, MeanStdDev:
 		t.meanAndSpread()
 	case PowerMean:

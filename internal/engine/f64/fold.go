@@ -13,7 +13,17 @@ type fold struct {
 	planes      []loop.Reduction64
 	run         func(k *block)
 	weightsOnly bool // it does not look at the values
+	writes      destination
 }
+
+// A destination is where a fold writes a number for each value.
+type destination uint8
+
+const (
+	nowhere  destination = iota
+	toRoom               // the reader's
+	toMapped             // the tile's
+)
 
 // partBlocks is the most blocks that are folded into one partial. Longer items are halved, which keeps their error small.
 const partBlocks = 16
@@ -32,7 +42,15 @@ func (t *tile[F]) foldBlocks(r *reader[F], into *loop.Partial64, f *fold, w weig
 			r.load(t, index, !f.weightsOnly || hi == 1) // a lone block stays at hand for the next pass
 			r.weigh(t, w)
 			r.args.Partial, r.args.Fresh = into, index == lo
-			f.run(&r.block)
+			switch f.writes {
+			case nowhere:
+				f.run(&r.block)
+			case toRoom:
+				r.args.Out = r.roomFor(t.width)
+				f.run(&r.block)
+			case toMapped:
+				t.writeMapped(r, f)
+			}
 		}
 		return
 	}

@@ -11,10 +11,48 @@ import (
 )
 
 var (
-	powers       = fold{planes: []loop.Reduction64{loop.Sum, loop.Excess}, run: func(k *block) { wavg.On(k.path).Powers64(k.ofValues()) }}
-	logarithms   = fold{planes: []loop.Reduction64{loop.Excess}, run: func(k *block) { wavg.On(k.path).Logarithms64(k.ofValues()) }}
-	simplePowers = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).SimplePowers64(k.ofValues()) }}
+	powers = fold{planes: []loop.Reduction64{loop.Sum, loop.Excess}, writes: toRoom, run: func(k *block) {
+		wavg.On(k.path).Halvings64(k.ofValues())
+		wavg.On(k.path).Powers64(k.ofWritten())
+	}}
+	logarithms = fold{planes: []loop.Reduction64{loop.Excess}, writes: toRoom, run: func(k *block) {
+		wavg.On(k.path).Halvings64(k.ofValues())
+		wavg.On(k.path).Logarithms64(k.ofWritten())
+	}}
+
+	// These take a power without a logarithm.
+	reciprocals = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).Reciprocals64(k.ofValues()) }}
+	squareRoots = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).SquareRoots64(k.ofValues()) }}
+	lowPowers   = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).LowPowers64(k.ofValues()) }}
+	wholePowers = fold{planes: []loop.Reduction64{loop.Sum}, run: func(k *block) { wavg.On(k.path).WholePowers64(k.ofValues()) }}
 )
+
+// foldFor chooses the fold of an exponent, and gives it its parameters.
+func (t *tile[F]) foldFor(e running.Exponent) *fold {
+	g := &t.given
+	if g.P, g.OddSign = e.P, 0; e.IsOdd() {
+		g.OddSign = math.Copysign(0, -1)
+	}
+	switch {
+	case e.P == running.NewExponent(0).P:
+		return &logarithms
+	case e.P == -1:
+		return &reciprocals
+	case e.P == 0.5:
+		return &squareRoots
+	case e.P < 1 || e.P >= 1<<loop.PowerDigits || e.P != math.Floor(e.P):
+		return &powers
+	}
+	for i := range g.Digits {
+		if g.Digits[i] = (loop.Digit64{Otherwise: 1}); int(e.P)>>i&1 == 1 {
+			g.Digits[i] = loop.Digit64{Mask: math.Float64frombits(math.MaxUint64)}
+		}
+	}
+	if e.P == 2 || e.P == 3 {
+		return &lowPowers
+	}
+	return &wholePowers
+}
 
 // noFloor raises no value.
 var noFloor = math.Inf(-1)
@@ -68,23 +106,15 @@ func (t *tile[F]) flooredRange(o int) (lo, hi float64) {
 // findPowers sets the pivots and the planes Sum and Excess to the fields of a running.Power.
 // Each value is divided by the pivot, the one with the largest power, so that none overflows.
 func (t *tile[F]) findPowers(e running.Exponent) {
-	f := &powers
-	switch e.P {
-	case -1, 0.5, 1, 2, 3:
-		f, t.given.Halves = &simplePowers, int(2*e.P)
-	case running.NewExponent(0).P:
-		f = &logarithms
-	}
+	f := t.foldFor(e)
+	simple := f != &powers && f != &logarithms
 	var open [loop.Outputs64]bool // the pivot is not the answer already
 	anyOpen := false
 	for i := range t.runs {
 		for o, total := i*t.width, t.weights[i].Total; o < (i+1)*t.width; o++ {
-			open[o] = t.setPivot(o, total, e, f == &simplePowers)
+			open[o] = t.setPivot(o, total, e, simple)
 			anyOpen = anyOpen || open[o]
 		}
-	}
-	if t.given.P, t.given.OddSign = e.P, 0; e.IsOdd() {
-		t.given.OddSign = math.Copysign(0, -1)
 	}
 	if anyOpen {
 		t.fold(f, t.givenWeights())
@@ -96,9 +126,9 @@ func (t *tile[F]) findPowers(e running.Exponent) {
 			case !open[o]:
 				means[o], excesses[o] = 1, 0
 			case f == &logarithms:
-				excesses[o] = excesses[o] / total * math.Ln2 * e.P
-				means[o] = 1 + float64(excesses[o])
-			case f == &simplePowers:
+				excesses[o] /= total
+				means[o] = 1 + excesses[o]
+			case simple:
 				means[o] = atMostOne(means[o] / (total * simplePower(t.pivots[o]*t.given.Scale[o], e.P)))
 				excesses[o] = means[o] - 1
 			case math.Abs(e.P) < 1:
@@ -151,19 +181,21 @@ func (t *tile[F]) power(o int) running.Power {
 	return running.Power{Pivot: t.pivots[o], Mean: t.partial[loop.Sum][o], Excess: t.partial[loop.Excess][o]}
 }
 
-// simplePower is xᵖ, for the exponents of simplePowers.
+// simplePower is xᵖ, as a fold without logarithms rounds it.
 func simplePower(x, p float64) float64 {
 	switch p {
 	case -1:
 		return 1 / x
 	case 0.5:
 		return math.Sqrt(x)
-	case 2:
-		return x * x
-	case 3:
-		return x * x * x
 	}
-	return x
+	power := 1.0
+	for digits := int(p); digits > 0; digits, x = digits>>1, x*x {
+		if digits&1 == 1 {
+			power *= x
+		}
+	}
+	return power
 }
 
 // lehmerMean sets the results to Σxᵖ/Σxᵖ⁻¹, from the powers of each exponent.

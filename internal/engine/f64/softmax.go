@@ -11,28 +11,35 @@ import (
 
 var softSums = fold{planes: []loop.Reduction64{loop.Total, loop.Sum}, run: func(k *block) { wavg.On(k.path).SoftSums64(k.ofValues()) }}
 
-// temperatureOf takes any temperature from 0 to +Inf.
-func temperatureOf(temperature float64) loop.Temperature64 {
-	const boost = 0x1p200
+// rateOf splits log₂e/T into a power of two and a finite rate above 0, for any temperature from 0 to +Inf.
+func rateOf(temperature float64) (shrink, rate float64) {
 	switch {
+	case math.IsInf(temperature, 1): // every finite gap vanishes, but not an infinite one
+		return 0x1p-600, 0x1p-600
 	case temperature > 1: // a gap that overflows may still count
-		return loop.Temperature64{Shrink: 0.5, Rate: 2 * math.Log2E / temperature, Boost: 1}
-	case temperature > 1/boost:
-		return loop.Temperature64{Shrink: 1, Rate: math.Log2E / temperature, Boost: 1}
-	case temperature > 0:
-		return loop.Temperature64{Shrink: 1, Rate: math.Log2E / (temperature * boost), Boost: boost}
+		return 0.5, 2 * math.Log2E / temperature
+	case temperature > 0x1p-1020:
+		return 1, math.Log2E / temperature
 	}
-	return loop.Temperature64{Shrink: 1, Rate: math.MaxFloat64, Boost: boost}
+	return 0x1p200, min(math.Log2E/(math.Abs(temperature)*0x1p200), math.MaxFloat64)
 }
 
 // findPeaks readies the tile for the exponentials of its values, or of its Side, about their greatest.
 func (t *tile[F]) findPeaks(f *fold) {
 	g := &t.given
-	g.Temperature, g.Faint, g.Down = temperatureOf(t.formula.Temperature), 0, 1
-	for o, peak := range t.findExtremes(f, &g.Centre) {
-		g.Shrunk[o] = -g.Temperature.Shrink * peak
-		if g.Cutoff[o] = math.Inf(-1); math.IsInf(peak, 1) {
+	shrink, rate := rateOf(t.formula.Temperature)
+	g.Rate, g.Faint, g.Lowering = rate, 0, 0
+	peaks, _ := t.findExtremes(f, &g.Centre)
+	for o, peak := range peaks {
+		g.Centre[o], g.Shrink[o], g.Shrunk[o], g.Cutoff[o] = peak+0, shrink, -shrink*peak, math.Inf(-1) // a zero becomes +0
+		switch {
+		case isFinite(g.Shrunk[o]):
+		case peak > math.MaxFloat64:
 			g.Cutoff[o] = math.MaxFloat64
+		case peak < -math.MaxFloat64:
+			g.Shrunk[o] = 0
+		default: // any gap to so large a peak leaves no weight, even without the factor
+			g.Shrink[o], g.Shrunk[o] = 1, -peak
 		}
 	}
 }
@@ -46,18 +53,19 @@ func (t *tile[F]) softmaxPool() {
 
 // softmaxMean sets the results to Σ softmax(x/T)·x.
 func (t *tile[F]) softmaxMean() {
-	const shrinkExponent = 64
 	t.findPeaks(&greatest)
-	t.foldSoftMeans(unweighted)
-	folded := false
+	t.fold(&softSums, unweighted)
+	if t.findQuotients() {
+		return
+	}
+	lowered := false
 	for o, mean := range t.results[:t.outputs()] {
-		peak := t.given.Centre[o]
-		if !isFinite(mean) && isFinite(peak) { // the sum has overflowed
-			if !folded {
-				t.given.Down, folded = powerOfTwo(-shrinkExponent), true
+		if peak := t.given.Centre[o]; !isFinite(mean) && isFinite(peak) { // the sum has overflowed
+			if !lowered {
+				t.given.Lowering, lowered = -64, true
 				t.fold(&softSums, unweighted)
 			}
-			t.results[o] = unbounded.Scaled(t.partial[loop.Sum][o], shrinkExponent).Div(unbounded.Of(t.partial[loop.Total][o])).Float()
+			t.results[o] = unbounded.Of(t.partial[loop.Sum][o]).Div(unbounded.Of(t.partial[loop.Total][o])).Float()
 		}
 	}
 }
@@ -65,17 +73,8 @@ func (t *tile[F]) softmaxMean() {
 // softArgmax sets the results to Σ softmax(x/T)·index.
 func (t *tile[F]) softArgmax() {
 	t.findPeaks(&greatest)
-	t.foldSoftMeans(indices)
-}
-
-// foldSoftMeans sets the results to the mean of the values, or of the weights if there are any, by the softmax of the values.
-func (t *tile[F]) foldSoftMeans(w weighting) {
-	t.fold(&softSums, w)
-	for o, total := range t.partial[loop.Total][:t.outputs()] {
-		if t.results[o] = 0; total != 0 {
-			t.results[o] = t.partial[loop.Sum][o] / total
-		}
-	}
+	t.fold(&softSums, indices)
+	t.findQuotients()
 }
 
 // logSumExp sets the results to T·log Σexp(x/T).

@@ -51,10 +51,17 @@ func (t *tile[F]) mean(w weighting) {
 
 // divide sets the results to Sum/Total.
 func (t *tile[F]) divide(w weighting) {
-	args := loop.Quotients64{Results: &t.results, Sums: &t.partial[loop.Sum], Totals: &t.partial[loop.Total], N: t.outputs()}
-	if wavg.On(t.path).Quotients64(&args); args.Rare {
+	if !t.findQuotients() {
 		t.divideAtScale(w)
 	}
+}
+
+// findQuotients sets the results to Sum/Total, or to 0 where that is 0, and reports whether they can all be trusted.
+func (t *tile[F]) findQuotients() bool {
+	var args loop.Quotients64
+	args.Results, args.Sums, args.Totals, args.N = &t.results, &t.partial[loop.Sum], &t.partial[loop.Total], t.outputs()
+	wavg.On(t.path).Quotients64(&args)
+	return !args.Rare
 }
 
 // A rareSum is the best sum so far of an output whose quotient was in doubt.
@@ -69,15 +76,13 @@ func isFaint(sum, total float64) bool {
 	return math.Abs(total) < loop.SmallTotal64 && math.Abs(sum) < loop.SmallSum64
 }
 
-// divideAtScale mends the results where a total is 0, a number is not finite, or a sum is faint.
+// divideAtScale mends the results where a number is not finite, or a sum is faint.
 // It takes the sums again in up to three ways, each only if an output still needs it.
 func (t *tile[F]) divideAtScale(w weighting) {
 	const half = 550 // of an exponent that brings any product of two float64 into range
 	rare, totals, latest := t.rareRoom[:0], &t.partial[loop.Total], &t.partial[loop.Sum]
 	for o, total := range totals[:t.outputs()] {
-		if total == 0 {
-			t.results[o] = 0
-		} else if !isFinite(t.results[o]+total) || isFaint(latest[o], total) {
+		if total != 0 && (!isFinite(t.results[o]+total) || isFaint(latest[o], total)) {
 			rare = append(rare, rareSum{value: latest[o], output: o})
 		}
 	}
@@ -119,7 +124,8 @@ func (t *tile[F]) inverseVarianceMean() {
 	if slices.Contains(totals, math.Inf(1)) {
 		// The lowest variance gets a precision of 2⁹⁸⁰. If it is 0, that leaves no weight to the others.
 		step := len(totals) / t.sideOutputs()
-		for o, lowest := range t.findExtremes(&leastSide, scales) {
+		lowests, _ := t.findExtremes(&leastSide, scales)
+		for o, lowest := range lowests {
 			if scales[o] = 1; math.IsInf(totals[o*step], 1) {
 				scales[o] = math.Abs(lowest) * 0x1p980
 			}

@@ -27,6 +27,7 @@ type tile[F view.Float] struct {
 	formula  Formula[F]
 	task     parallel.Task
 	blockLen int
+	mapped   []F // the output of Softmax, which has a number for each value
 
 	item, channel, width int
 	runs                 []read.Run // of its items
@@ -80,7 +81,7 @@ func borrowTile[F view.Float](path isa.Path, b *view.Batch[F], f *Formula[F], ta
 
 // release ends the loan of a tile, which lets go of the caller's memory.
 func (t *tile[F]) release() {
-	t.batch, t.formula.Side = view.Batch[F]{}, nil
+	t.batch, t.formula.Side, t.mapped = view.Batch[F]{}, nil, nil
 	t.reader.forget()
 	poolFor[F](&idleTiles).Put(t)
 }
