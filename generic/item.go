@@ -33,12 +33,10 @@ type item[F Float] struct {
 
 // items visits no item of a batch without channels, unless there is an output for its positions.
 func (b *Batch[F]) items(perPosition ...[]F) *item[F] {
-	it := new(item[F]) // on the caller's stack, since this function is inlined
-	it.open(b, perPosition)
-	return it
+	return new(item[F]).open(b, perPosition) // on the caller's stack, as long as this function is small enough to be inlined
 }
 
-func (it *item[F]) open(b *Batch[F], perPosition [][]F) {
+func (it *item[F]) open(b *Batch[F], perPosition [][]F) *item[F] {
 	it.batch = view.Batch[F](*b)
 	if b.Dim > 0 || len(perPosition) > 0 && len(perPosition[0]) > 0 {
 		it.count = b.Count
@@ -50,6 +48,7 @@ func (it *item[F]) open(b *Batch[F], perPosition [][]F) {
 	}
 	it.dim, it.alike = b.Dim, mask.KeepsAll(b.Mask) && !it.batch.IsSplit()
 	it.index, it.start, it.length, it.n = -1, -b.Len, b.Len, b.Len
+	return it
 }
 
 func (it *item[F]) next() bool {

@@ -92,7 +92,7 @@ func softWeights[F, S Float](it *item[F], scores []S, temperature float64) ([]fl
 	weights, top, coldness := it.weights()[:len(scores)], greatest(scores), 1/temperature
 	for k, score := range scores {
 		switch gap := (float64(score) - top) * coldness; {
-		case gap == 0:
+		case gap > -0x1p-54: // in Exp, the powers of so small a gap would be slow subnormals
 			weights[k] = 1
 		case gap > -744:
 			weights[k] = portable.Exp(gap)
