@@ -94,14 +94,16 @@ func stripQuotients[D, F, W Float](dst []D, it *item[F], first int, weights []W,
 
 // addRows adds w·x to the sum of each channel. Up to four rows share each load and store of a sum.
 func addRows[F, W Float](sums []float64, x []F, rows []int, weights []W) {
-	n, k := len(sums), 0
-	for ; k < len(rows)-3; k += 4 {
-		x0, x1, x2, x3 := x[rows[k]:][:n], x[rows[k+1]:][:n], x[rows[k+2]:][:n], x[rows[k+3]:][:n]
-		w0, w1, w2, w3 := weightAt(weights, k), weightAt(weights, k+1), weightAt(weights, k+2), weightAt(weights, k+3)
+	n, quarter := len(sums), len(rows)/4
+	for k0 := range quarter { // a row from each quarter makes four runs through memory, which the CPU can fetch ahead
+		k1, k2, k3 := k0+quarter, k0+2*quarter, k0+3*quarter
+		x0, x1, x2, x3 := x[rows[k0]:][:n], x[rows[k1]:][:n], x[rows[k2]:][:n], x[rows[k3]:][:n]
+		w0, w1, w2, w3 := weightAt(weights, k0), weightAt(weights, k1), weightAt(weights, k2), weightAt(weights, k3)
 		for c := range sums {
 			sums[c] += (w0*float64(x0[c]) + w1*float64(x1[c])) + (w2*float64(x2[c]) + w3*float64(x3[c]))
 		}
 	}
+	k := 4 * quarter
 	if k < len(rows)-1 {
 		x0, x1, w0, w1 := x[rows[k]:][:n], x[rows[k+1]:][:n], weightAt(weights, k), weightAt(weights, k+1)
 		for c := range sums {
