@@ -2916,45 +2916,25 @@ func lanesToStretchesAVX2(args *loop.Stretches)
 //go:noescape
 func lanesToStretchesAVX512(args *loop.Stretches)
 
-// StripToLanes gives each channel a lane.
+// Magnitudes widens Seen to take in the values.
 //
 //go:noinline
-func (path loops) StripToLanes(args *loop.Strip) {
+func (path loops) Magnitudes(args *loop.Magnitudes) {
 	switch path.ID {
 	case isa.AVX2:
-		stripToLanesAVX2(args)
+		magnitudesAVX2(args)
 	case isa.AVX512:
-		stripToLanesAVX512(args)
+		magnitudesAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func stripToLanesAVX2(args *loop.Strip)
+func magnitudesAVX2(args *loop.Magnitudes)
 
 //go:noescape
-func stripToLanesAVX512(args *loop.Strip)
-
-// LanesToStrip copies each lane to its channel.
-//
-//go:noinline
-func (path loops) LanesToStrip(args *loop.Strip) {
-	switch path.ID {
-	case isa.AVX2:
-		lanesToStripAVX2(args)
-	case isa.AVX512:
-		lanesToStripAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lanesToStripAVX2(args *loop.Strip)
-
-//go:noescape
-func lanesToStripAVX512(args *loop.Strip)
+func magnitudesAVX512(args *loop.Magnitudes)
 
 // DecayingMean writes the exponential moving average of each row.
 //

@@ -2191,35 +2191,20 @@ func (path loops) LanesToStretches(args *loop.Stretches) {
 //go:noescape
 func lanesToStretchesNEON(args *loop.Stretches)
 
-// StripToLanes gives each channel a lane.
+// Magnitudes widens Seen to take in the values.
 //
 //go:noinline
-func (path loops) StripToLanes(args *loop.Strip) {
+func (path loops) Magnitudes(args *loop.Magnitudes) {
 	switch path.ID {
 	case isa.NEON:
-		stripToLanesNEON(args)
+		magnitudesNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func stripToLanesNEON(args *loop.Strip)
-
-// LanesToStrip copies each lane to its channel.
-//
-//go:noinline
-func (path loops) LanesToStrip(args *loop.Strip) {
-	switch path.ID {
-	case isa.NEON:
-		lanesToStripNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lanesToStripNEON(args *loop.Strip)
+func magnitudesNEON(args *loop.Magnitudes)
 
 // DecayingMean writes the exponential moving average of each row.
 //

@@ -1466,20 +1466,10 @@ func (path loops) LanesToStretches(args *loop.Stretches) {
 	}
 }
 
-// StripToLanes gives each channel a lane.
+// Magnitudes widens Seen to take in the values.
 //
 //go:noinline
-func (path loops) StripToLanes(args *loop.Strip) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// LanesToStrip copies each lane to its channel.
-//
-//go:noinline
-func (path loops) LanesToStrip(args *loop.Strip) {
+func (path loops) Magnitudes(args *loop.Magnitudes) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

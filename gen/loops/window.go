@@ -29,8 +29,10 @@ var minusZero = math.Copysign(0, -1)
 
 func reciprocal(x simd.Vec) simd.Vec { return x.Const(1).Div(x) }
 
+func watchLarge(w skeleton.Watch, s windowStep) { w.Large(s.X) }
+
 var movingMean = skeleton.Window{
-	Partial: reflect.TypeFor[moving.Sums](), Fields: []string{"Sum"}, Kept: 1, IsMean: true,
+	Partial: reflect.TypeFor[moving.Sums](), Fields: []string{"Sum"}, Kept: 1, IsMean: true, Watch: watchLarge,
 	Empty:   func(origin simd.Vec) windowPartial { return windowPartial{origin.Const(minusZero)} },
 	Prepend: func(p windowPartial, s windowStep) windowPartial { return windowPartial{p[0].Add(s.X)} },
 	Factors: func(count simd.Vec) []simd.Vec { return []simd.Vec{reciprocal(count)} },
@@ -42,7 +44,7 @@ var movingMean = skeleton.Window{
 // In movingRisingMean a step of the head weighs its Place, plus the count of the window less the Place of the newest.
 // Neither part is zero, so an infinity stays one.
 var movingRisingMean = skeleton.Window{
-	Partial: reflect.TypeFor[moving.Sums](), Fields: []string{"Ramp", "Sum"}, Kept: 1, IsMean: true,
+	Partial: reflect.TypeFor[moving.Sums](), Fields: []string{"Ramp", "Sum"}, Kept: 1, IsMean: true, Watch: watchLarge,
 	Empty: func(origin simd.Vec) windowPartial {
 		return windowPartial{origin.Const(minusZero), origin.Const(minusZero)}
 	},
@@ -63,7 +65,8 @@ var movingRisingMean = skeleton.Window{
 }
 
 var movingWeightedMean = skeleton.Window{
-	Partial: reflect.TypeFor[moving.Products](), Fields: []string{"Sum", "Weight"}, Kept: 2,
+	Partial: reflect.TypeFor[moving.Products](), Fields: []string{"Sum", "Weight"}, Kept: 2, IsWeighted: true,
+	Watch: func(w skeleton.Watch, s windowStep) { w.Both(s.X, s.Weight) },
 	Empty: func(origin simd.Vec) windowPartial { return windowPartial{origin.Const(0), origin.Const(0)} },
 	Prepend: func(p windowPartial, s windowStep) windowPartial {
 		return windowPartial{p[0].Add(s.Weight.NotEq(s.Weight.Const(0)).Keep(s.X.Mul(s.Weight))), p[1].Add(s.Weight)}
@@ -78,6 +81,7 @@ var movingWeightedMean = skeleton.Window{
 // as many times their own spread as a block has steps, which bounds what the subtraction can cancel.
 var movingDeviation = skeleton.Window{
 	Partial: reflect.TypeFor[moving.Moments](), Fields: []string{"Sum", "Squares"}, Kept: 2, Origin: "Origin",
+	Watch: func(w skeleton.Watch, s windowStep) { w.Both(s.X) },
 	Empty: func(origin simd.Vec) windowPartial { return windowPartial{origin.Const(0), origin.Const(0)} },
 	Prepend: func(p windowPartial, s windowStep) windowPartial {
 		offset := s.X.Sub(s.Origin)

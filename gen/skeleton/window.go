@@ -19,10 +19,14 @@ type Window struct {
 	Origin string
 	// IsMean makes a window of equal steps give their value exactly. The Partial must have a field Level.
 	IsMean bool
+	// IsWeighted says that the functions use the Weight of a step.
+	IsWeighted bool
 
 	Empty   func(origin simd.Vec) WindowPartial
 	Prepend func(p WindowPartial, older WindowStep) WindowPartial
 	Append  func(p WindowPartial, newer WindowStep) WindowPartial // nil if the order does not matter
+	// Watch, unless nil, takes note of what could overflow or underflow. It sees each step of float64 that has an output.
+	Watch func(w Watch, s WindowStep)
 	// Factors works out what Result needs of the number of steps in a window. It may be nil.
 	Factors func(count simd.Vec) []simd.Vec
 	Result  func(tail, head WindowPartial, newest WindowStep, factors []simd.Vec) simd.Vec
@@ -50,7 +54,7 @@ func (w Window) withLevel() Window {
 	return Window{
 		Partial: w.Partial, Fields: append([]string{"Level"}, w.Fields...), Kept: 1 + w.Kept, Origin: "Level",
 		Empty:   func(origin simd.Vec) WindowPartial { return append(WindowPartial{origin}, w.Empty(origin)...) },
-		Prepend: level(w.Prepend), Append: level(w.Append), Factors: w.Factors,
+		Prepend: level(w.Prepend), Append: level(w.Append), Watch: w.Watch, Factors: w.Factors,
 		Result: func(tail, head WindowPartial, newest WindowStep, factors []simd.Vec) simd.Vec {
 			level := head[0].And(tail[0])
 			return level.Eq(level.Const(0)).Select(w.Result(tail[1:], head[1:], newest, factors), level)
@@ -66,61 +70,35 @@ func (w Window) Write(b *simd.Builder) {
 	if w.Factors == nil {
 		w.Factors = func(simd.Vec) []simd.Vec { return nil }
 	}
-	eachGroup := func(w Window, partials string, body func(windowWalk)) {
-		walk := windowWalk{Window: w, b: b, values: b.Cursor("Values"), partials: b.Cursor(partials), stride: b.Arg("Groups").Times(loop.WindowLanes)}
-		left := b.Arg("Groups").Var()
-		// Each addition waits for the one before, so a walk takes two registers where it can.
-		for walk.groups = max(1, 2*b.Lanes(simd.F64)/loop.WindowLanes); walk.groups > 0; walk.groups-- {
-			b.While(left.AtLeast(walk.groups), func() {
-				walk.weights = b.Pointer("Weights")
-				body(walk)
-				walk.values.Step(walk.groups * loop.WindowLanes)
-				walk.partials.Step(walk.groups * groupPartials)
-				left.Step(-walk.groups)
-			})
-		}
+	watch := StartWatch(b)
+	if w.Watch != nil {
+		defer watch.End()
 	}
-	b.IfElse(b.IsNil("Totals"),
-		func() { eachGroup(w, "Middles", windowWalk.blocks) },
-		func() { eachGroup(w.withLevel(), "Totals", windowWalk.total) })
+	eachWindowLanes(b, w.IsWeighted, func(lanes windowLanes) {
+		walk := windowWalk{Window: w, windowLanes: lanes, watch: watch}
+		walk.IsMean = w.IsMean && lanes.f.Is64 // rounding to float32 makes the mean of equal steps exact
+		b.IfElse(b.Arg("Totals").IsZero(), walk.blocks, walk.levelled().total)
+	})
 }
 
-// windowWalk is the walk of a Window through one group, or two.
+// windowWalk is the walk of a Window through the steps of some lanes.
 type windowWalk struct {
 	Window
-	b               *simd.Builder
-	groups          int
-	values, weights simd.Ptr // at the step before the lead of the block in hand
-	stride          simd.Int // from step to step of the values
-	partials        simd.Ptr // the groups' middles or totals
-	origins         Doubles
+	windowLanes
+	origins Doubles
+	watch   Watch
 }
 
-// groupPartials is the size of a loop.WindowPartials.
-const groupPartials = loop.PartialFields * loop.WindowLanes
-
-// registers visits the first lane of each register of the walk.
-func (w windowWalk) registers(visit func(i, lane int)) {
-	for i := range w.groups * loop.WindowLanes / w.b.Lanes(simd.F64) {
-		visit(i, i*w.b.Lanes(simd.F64))
-	}
+func (w windowWalk) levelled() windowWalk {
+	w.Window = w.withLevel()
+	return w
 }
 
-func (w windowWalk) load(p simd.Ptr) (x Doubles) {
-	w.registers(func(_, lane int) { x = append(x, p.At(lane).Load()) })
-	return x
-}
-
-// positions are those of the first step, which all groups share.
-func (w windowWalk) positions() Doubles {
-	w.groups = 1
-	return w.load(w.b.Field("Position"))
-}
-
-// field points to a lane of a field of the partials.
-func (w windowWalk) field(name string, lane int) simd.Ptr {
+// field points to the lanes of register i in a field of the partials.
+func (w windowWalk) field(name string, i int) simd.Ptr {
 	f, _ := w.Partial.FieldByName(name)
-	return w.partials.At(lane/loop.WindowLanes*groupPartials + int(f.Offset)/8*loop.WindowLanes + lane%loop.WindowLanes)
+	group, lane := w.lane(i)/loop.WindowLanes, w.lane(i)%loop.WindowLanes
+	return w.b.Pointer("Partials").Add(w.channel.Times(loop.PartialFields)).At((group*loop.PartialFields+int(f.Offset)/8)*loop.WindowLanes + lane)
 }
 
 // empty makes the variables of a partial of no steps, for each register.
@@ -131,44 +109,15 @@ func (w windowWalk) empty() (partials []WindowPartial) {
 	return partials
 }
 
-// A windowCursor points to a step's value and weight, and to the two fields of a tail that are kept there.
-// The first takes the place of the value, which is not needed again.
-type windowCursor struct{ value, weight, second simd.Ptr }
-
-func (w windowWalk) cursor(step simd.Int) windowCursor {
-	group := step.Times(loop.WindowLanes)
-	return windowCursor{w.values.Add(step.Mul(w.stride)).Var(), w.weights.Add(group).Var(), w.b.Pointer("Tails").Add(group.Times(w.groups)).Var()}
-}
-
-// steps runs body n times, and moves the cursors on after each, forward if direction is 1 and backward if it is −1.
-func (w windowWalk) steps(n simd.Int, direction int, body func(), cursors ...windowCursor) {
-	bytes := w.stride.Times(8 * direction) // some CPUs take longer to add an index that is scaled
-	w.b.Repeat(n, func() {
-		body()
-		for _, at := range cursors {
-			at.value.As(simd.U8).Advance(bytes)
-			at.weight.Step(direction * loop.WindowLanes)
-			at.second.Step(direction * w.groups * loop.WindowLanes)
-		}
-	})
-}
-
-func (w windowWalk) step(at windowCursor, i, lane int) WindowStep {
-	return WindowStep{X: at.value.At(lane).Load(), Weight: at.weight.At(lane % loop.WindowLanes).Load(), Origin: w.origins[i]}
-}
-
-func (w windowWalk) keptFields(at windowCursor) []simd.Ptr {
-	return []simd.Ptr{at.value, at.second}[:w.Kept]
-}
-
 // total writes the partial of a block. Fields that the statistic does not use are 0.
 func (w windowWalk) total() {
-	w.origins = w.load(w.values)
-	partials, at := w.empty(), w.cursor(w.b.Arg("Block").Plus(-1))
-	w.steps(w.b.Arg("Block"), -1, func() {
-		w.registers(func(i, lane int) { partials[i].Set(w.Prepend(partials[i], w.step(at, i, lane))) })
-	}, at)
-	w.registers(func(i, lane int) {
+	w.origins = w.values(w.cursor(w.b.Arg("Block").Plus(-1)))
+	partials := w.empty()
+	w.backward(w.cursor(w.b.Arg("Block")), w.b.Arg("Block"), func(i, _ int, step WindowStep) {
+		step.Origin = w.origins[i]
+		partials[i].Set(w.Prepend(partials[i], step))
+	}, func(int) {})
+	for i := range w.slots {
 		for f := range w.Partial.NumField() {
 			name, x := w.Partial.Field(f).Name, w.b.F64(0)
 			if known := slices.Index(w.Fields, name); known >= 0 {
@@ -178,136 +127,167 @@ func (w windowWalk) total() {
 			} else if name == "Count" {
 				x = w.b.Field("Count").Splat()
 			}
-			w.field(name, lane).Store(x)
+			w.field(name, i).Store(x)
 		}
+	}
+}
+
+// blocks writes the outputs of all the steps, from the last block to the first, so that they may replace the values.
+// Blocks whose windows are all full, and a mean's blocks in which no window can be flat, have quicker forms that give the same bits.
+func (w windowWalk) blocks() {
+	b := w.b
+	first, full := b.Arg("LastBlock").Var(), w.Factors(b.Field("Window").Splat())
+	eachBlock := func(from simd.Int, write func(at windowCursor, steps simd.Int)) {
+		b.While(first.Less(from).Not(), func() {
+			write(w.cursor(first), b.Arg("Steps").Sub(first).Min(b.Arg("Block")))
+			first.Set(first.Sub(b.Arg("Block")))
+		})
+	}
+	eachBlock(b.Arg("Growing"), func(at windowCursor, steps simd.Int) {
+		plain := func() { w.block(at, steps, nil, full) }
+		if !w.IsMean {
+			plain()
+			return
+		}
+		b.IfElse(w.mayBeFlat(at, steps), func() { w.levelled().block(at, steps, nil, full) }, plain)
+	})
+	if w.apart {
+		return
+	}
+	eachBlock(b.Int(0), func(at windowCursor, steps simd.Int) {
+		// The integer becomes the low bits of a float64.
+		offset := b.F64(0x1p52).Or(first.Splat(simd.I64)).Sub(b.F64(0x1p52))
+		var position Doubles // all groups share it
+		for lane := 0; lane < loop.WindowLanes; lane += b.Lanes(simd.F64) {
+			position = append(position, b.Field("Position").At(lane).Load().Add(offset))
+		}
+		w.levelled().block(at, steps, &growth{position, b.Arg("Reach").Add(first).Min(b.Arg("Lead"))}, nil)
 	})
 }
 
-// blocks writes the outputs of all the steps. Blocks whose windows are all full, and a mean's blocks in which
-// no window can be flat, have quicker forms that give the same bits.
-func (w windowWalk) blocks() {
-	b := w.b
-	w.values, w.weights = w.values.Var(), w.weights.Var()
-	left := b.Arg("Steps").Var()
-	next := func(position Doubles, factors []simd.Vec) {
-		steps, levelled := left.Min(b.Arg("Block")), w
-		if levelled.Window = w.withLevel(); w.IsMean {
-			b.IfElse(w.mayBeFlat(position != nil), func() { levelled.block(steps, position, factors) }, func() { w.block(steps, position, factors) })
-		} else {
-			w.block(steps, position, factors)
-		}
-		w.values.Advance(steps.Mul(w.stride))
-		w.weights.Advance(steps.Times(loop.WindowLanes))
-		left.Set(left.Sub(steps))
-	}
-	b.If(b.Arg("Growing").AtLeast(1), func() { next(w.positions(), nil) })
-	full := w.Factors(b.Field("Window").Splat())
-	b.While(left.AtLeast(1), func() { next(nil, full) })
+// growth describes a block of which some windows are not full.
+type growth struct {
+	position Doubles  // of its first step in the series
+	reach    simd.Int // how many steps of its lead can be read
 }
 
 // mayBeFlat tests whether a block of float64 may have a window of equal steps. A full one would have a flat middle,
 // or else the block's first step and the one half a block before or after it.
-func (w windowWalk) mayBeFlat(growing bool) simd.Test {
+func (w windowWalk) mayBeFlat(at windowCursor, steps simd.Int) simd.Test {
 	b := w.b
-	may := b.Arg("Float64").Var()
-	if growing {
-		return may.AtLeast(1)
-	}
-	unless := func(holds func(lane int) simd.Cond) {
-		found := holds(0)
-		for lane := b.Lanes(simd.F64); lane < w.groups*loop.WindowLanes; lane += b.Lanes(simd.F64) {
-			found = found.Or(holds(lane))
+	may := b.Arg("Exact").Var()
+	unless := func(holds func(i int) simd.Cond) {
+		var found []simd.Cond
+		for i, slot := range w.slots {
+			found = append(found, slot.Wide.And(holds(i)))
 		}
-		b.If(found.Any().Not(), func() { may.Set(b.Int(0)) })
+		b.If(AnyOf(found).Not(), func() { may.Set(b.Int(0)) })
 	}
 	b.If(may.AtLeast(1), func() {
-		b.IfElse(b.IsNil("Middles"), func() {
-			first, half := w.cursor(b.Arg("Lead").Plus(1)).value, b.Arg("Block").Shr(1).Mul(w.stride)
-			before, after := first.Add(half.Times(-1)), first.Add(half)
-			unless(func(lane int) simd.Cond {
-				x := first.At(lane).Load()
-				return x.Eq(before.At(lane).Load()).Or(x.Eq(after.At(lane).Load()))
-			})
+		b.IfElse(b.IsNil("Partials").Not(), func() {
+			unless(func(i int) simd.Cond { return w.field("Level", i).Load().NotEq(b.F64(0)) })
 		}, func() {
-			unless(func(lane int) simd.Cond { return w.field("Level", lane).Load().NotEq(b.F64(0)) })
+			half := b.Arg("Block").Shr(1)
+			x, before, after := w.values(at), w.values(w.moved(at, half.Times(-1))), w.values(w.moved(at, half.Min(steps.Plus(-1))))
+			unless(func(i int) simd.Cond { return x[i].Eq(before[i]).Or(x[i].Eq(after[i])) })
 		})
 	})
 	return may.AtLeast(1)
 }
 
-// block writes the outputs of some steps. It is given the position of the first if some windows are not full, and otherwise their factors.
-func (w windowWalk) block(steps simd.Int, position Doubles, factors []simd.Vec) {
+// block writes the outputs of some steps. It is given their factors unless it is growing.
+func (w windowWalk) block(at windowCursor, steps simd.Int, growing *growth, factors []simd.Vec) {
 	b := w.b
-	newest := w.cursor(b.Arg("Lead").Plus(1))
-	w.origins = w.load(newest.value).Vars()
+	w.origins = w.values(at).Vars()
 	tails := w.empty()
-	b.Rarely(b.IsNil("Middles").Not(), func() { w.startFromMiddles(tails, position) })
-	if position == nil {
-		w.keepTails(tails, nil)
-	} else {
-		b.IfElse(b.Arg("Fresh").IsZero(), func() { w.keepTails(tails, position) }, func() {
-			at := w.cursor(b.Int(0))
-			w.steps(steps, 1, func() { w.registers(func(i, lane int) { w.keep(at, tails[i], lane) }) }, at)
-		})
-	}
+	b.Rarely(b.IsNil("Partials").Not(), func() { w.startFromMiddles(tails, growing) })
+	w.keepTails(at, steps, tails, growing)
 
-	heads, place, output := w.empty(), b.F64(0.5).Var(), w.cursor(b.Int(0))
-	w.steps(steps, 1, func() {
-		w.registers(func(i, lane int) {
-			step := w.step(newest, i, lane)
-			step.Place = place
-			heads[i].Set(w.Append(heads[i], step))
-			var tail WindowPartial
-			for _, field := range w.keptFields(output) {
-				tail = append(tail, field.At(lane).Load())
-			}
-			if i < len(position) {
-				factors = w.Factors(position[i].Add(place.Add(b.F64(0.5))).Min(b.Field("Window").Splat()))
-			}
-			output.value.At(lane).Store(w.Result(tail, heads[i], step, factors))
-		})
-		place.Set(place.Add(b.F64(1)))
-	}, newest, output)
+	w.watch.During(func(watch Watch) { w.writeOutputs(at, steps, growing, factors, watch) })
 }
 
-// keepTails walks back through the lead, and keeps each tail where the output of its window will go.
-// Given the position of the block, it leaves out the steps that lie before the series.
-func (w windowWalk) keepTails(tails []WindowPartial, position Doubles) {
-	b, at := w.b, w.cursor(w.b.Arg("Lead"))
-	var earlier Doubles // how many steps the series has before the tail
-	if position != nil {
-		earlier = position.Sub(Doubles{b.Field("Gap").Splat()}).Vars()
-	}
-	w.steps(b.Arg("Lead"), -1, func() {
-		w.registers(func(i, lane int) {
-			step := w.step(at, i, lane)
-			w.keep(at, tails[i], lane)
-			longer := w.Prepend(tails[i], step)
-			if position != nil {
-				longer = longer.Zip(tails[i], earlier.at(i).Greater(b.F64(0)).Select)
-			}
-			tails[i].Set(longer)
-		})
-		for _, n := range earlier {
-			n.Set(n.Sub(b.F64(1)))
+// writeOutputs walks through a block, and joins each head to the tail that was kept for it.
+func (w windowWalk) writeOutputs(at windowCursor, steps simd.Int, growing *growth, factors []simd.Vec, watch Watch) {
+	b := w.b
+	heads, place, kept := w.empty(), b.F64(0.5).Var(), b.Cursor("Tails")
+	w.forward(at, steps, func(i, k int, step WindowStep) simd.Vec {
+		step.Origin, step.Place = w.origins[i], place
+		if k > 0 {
+			step.Place = place.Add(b.F64(float64(k)))
 		}
-	}, at)
-	w.registers(func(i, lane int) { w.keep(at, tails[i], lane) })
+		if w.Watch != nil && w.f.Is64 {
+			w.Watch(watch, step)
+		}
+		heads[i].Set(w.Append(heads[i], step))
+		var tail WindowPartial
+		for f := range w.Kept {
+			tail = append(tail, w.keptField(kept, k, f, i).Load())
+		}
+		if growing != nil && i < len(growing.position) {
+			factors = w.Factors(growing.position[i].Add(place.Add(b.F64(0.5))).Min(b.Field("Window").Splat()))
+		}
+		return w.Result(tail, heads[i], step, factors)
+	}, func(n int) {
+		place.Set(place.Add(b.F64(float64(n))))
+		kept.Step(n * w.keptSize())
+	})
 }
 
-func (w windowWalk) keep(at windowCursor, tail WindowPartial, lane int) {
-	for f, field := range w.keptFields(at) {
-		field.At(lane).Store(tail[f])
+// keptSize is how many float64s are kept of the tails at one step.
+func (w windowWalk) keptSize() int { return w.Kept * w.lane(len(w.slots)) }
+
+// keptField points to register i of field f of the tail k steps on.
+func (w windowWalk) keptField(kept simd.Ptr, k, f, i int) simd.Ptr {
+	return kept.At(k*w.keptSize() + w.lane(f*len(w.slots)+i))
+}
+
+// keepTails walks back through the lead, and keeps the tail of each of the block's windows.
+// It leaves out the steps that lie before the series.
+func (w windowWalk) keepTails(at windowCursor, steps simd.Int, tails []WindowPartial, growing *growth) {
+	b, lead := w.b, w.b.Arg("Lead")
+	kept := b.Pointer("Tails").Add(lead.Times(w.keptSize())).Var()
+	keep := func(i, k int) {
+		for f := range w.Kept {
+			w.keptField(kept, k, f, i).Store(tails[i][f])
+		}
+	}
+	keepAll := func() {
+		for i := range tails {
+			keep(i, 0)
+		}
+		kept.Step(-w.keptSize())
+	}
+	keepAll()
+	var earlier Doubles // how many steps the series has before the tail
+	if growing != nil {
+		lead, earlier = growing.reach, growing.position.Sub(Doubles{b.Field("Gap").Splat()}).Vars()
+	}
+	w.backward(w.lead(at), lead, func(i, k int, step WindowStep) {
+		step.Origin = w.origins[i]
+		longer := w.Prepend(tails[i], step)
+		if growing != nil {
+			longer = longer.Zip(tails[i], earlier.at(i).Greater(b.F64(0)).Select)
+		}
+		tails[i].Set(longer)
+		keep(i, -k)
+	}, func(n int) {
+		kept.Step(-n * w.keptSize())
+		earlier.Set(earlier.Apply(func(x simd.Vec) simd.Vec { return x.Sub(b.F64(float64(n))) }))
+	})
+	if growing != nil { // the windows that reach before the series all have the longest tail
+		rest := b.Arg("Lead").Sub(lead).Min(steps)
+		kept.Set(b.Pointer("Tails").Add(rest.Plus(-1).Times(w.keptSize())))
+		b.Repeat(rest, keepAll)
 	}
 }
 
 // startFromMiddles sets the tails and the origins to those of the middles. The first block of a series has none.
-func (w windowWalk) startFromMiddles(tails []WindowPartial, position Doubles) {
-	w.registers(func(i, lane int) {
+func (w windowWalk) startFromMiddles(tails []WindowPartial, growing *growth) {
+	for i := range w.slots {
 		set := func(variable simd.Vec, name string) {
-			middle := w.field(name, lane).Load()
-			if position != nil {
-				middle = position.at(i).Greater(w.b.F64(0)).Select(middle, variable)
+			middle := w.field(name, i).Load()
+			if growing != nil {
+				middle = growing.position.at(i).Greater(w.b.F64(0)).Select(middle, variable)
 			}
 			variable.Set(middle)
 		}
@@ -317,5 +297,5 @@ func (w windowWalk) startFromMiddles(tails []WindowPartial, position Doubles) {
 		if w.Origin != "" {
 			set(w.origins[i], w.Origin)
 		}
-	})
+	}
 }

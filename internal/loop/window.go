@@ -12,23 +12,33 @@ const (
 // WindowPartials are a group's partials of package moving, field by field.
 type WindowPartials [PartialFields][WindowLanes]float64
 
-// Windows is the argument of the loops that slide a window. They work in scratch memory that has some groups for each step.
+// Windows is the argument of the loops that slide a window over some Channels, each in a lane.
 //
 // The Steps are cut into blocks. The window of step j of a block is a tail, a middle and a head: the Lead steps
-// before the block from the j-th on, the Gap steps that were cut out after those, and the block up to step j.
+// before the middle from the j-th on, the Gap steps of the middle, and the block up to step j.
 // Unless Gap is 0 there is just one block.
 type Windows struct {
-	Values  *float64 // a spare step, the Lead and the Steps; the outputs are written from the start
-	Weights *float64 // for the same steps, with one group that serves all
-	Tails   *float64 // room for two groups at Lead + 1 steps
-	// Middles has the partial of the gap for each group, or is nil.
-	Middles *WindowPartials
-	// Unless Totals is nil, all that the loop does is write there the partial of the first Block steps of Values for each group.
-	Totals *WindowPartials
+	Values, Outputs unsafe.Pointer // at the first of the Steps; they may be the same
+	Weights         unsafe.Pointer // for the same steps, without the Gap; each is a group of float64 that serves all
+	Float64         bool           // the type of Values and Outputs
+	Channels        int
+	Stride          int // from step to step
+	Ahead           int // elements from those of the Values and Outputs to some that are worth fetching, or 0
 
-	Groups, Steps, Block, Lead int
-	Growing                    bool // some windows of the first block are not full
-	Fresh                      bool // and its lead lies before the series in every lane
+	// Apart says that there is just one group, whose lanes each have their steps together in memory, from their Starts on.
+	// The Weights then lie like the Values. The windows must be full, and Block and Steps multiples of WindowLanes. The Lead is read as if it were one too.
+	Apart  bool
+	Starts [WindowLanes]int
+
+	Tails    *float64        // room for two fields of two groups at Lead + 1 steps, and at WindowLanes steps before those
+	Partials *WindowPartials // of the middle of each group, or nil
+	Totals   bool            // all that the loop does is write to Partials those of the first Block steps
+
+	Steps, Block, Lead int
+	LastBlock          int // the step at which it starts
+	Skip               int // the steps in memory between a block and its lead: the Gap, unless that was cut out
+	Growing            int // the blocks that start before this step have windows that are not full
+	Reach              int // the most steps that any lane has before the first block's middle
 
 	Position    [WindowLanes]float64 // of the first of the Steps in its series
 	Window, Gap float64
@@ -36,32 +46,27 @@ type Windows struct {
 
 	Correction float64 // of a deviation
 	Sign       float64 // −0 turns the minimum into the maximum
-	Float64    bool    // the outputs will not be rounded to float32, which would make the mean of equal steps exact
-}
+	Exact      bool    // the outputs will not be rounded to float32, which would make the mean of equal steps exact
 
-// A Transfer is what the loops have in common that copy a series into the scratch of Windows, or back.
-type Transfer struct {
-	Lanes   *float64
-	Ahead   int  // elements from those of the series to some that are worth fetching, or 0
-	Float64 bool // the type of the series
-
-	// Unless Most is 0, float64 values are watched on the way in. Found is set if a finite magnitude is Most or more, or is Least or less but not 0.
-	Least, Most float64 // powers of two; Least may be 0
-	Found       bool
+	Seen Extent // takes in the float64 values and weights of the Steps, at the ends where they can harm the statistic
 }
 
 // Stretches is the argument of the loops that lay stretches of memory side by side, and back.
 // Element i of stretch l is Lanes[i·WindowLanes + l].
 type Stretches struct {
-	Transfer
+	Lanes     *float64
 	Stretches [WindowLanes]unsafe.Pointer
-	N         int // elements in each stretch, at least WindowLanes
+	N         int  // elements in each stretch, at least WindowLanes
+	Ahead     int  // elements from those of the stretches to some that are worth fetching, or 0
+	Float64   bool // the type of the stretches
 }
 
-// Strip is the argument of the loops that give each of some channels a lane, and back.
-// In Lanes a step has Channels values, rounded up to whole groups.
-type Strip struct {
-	Transfer
-	Series               unsafe.Pointer
-	Steps, Channels, Dim int
+// An Extent has two powers of two, of which Most starts at 0 and Least at +Inf. The finite magnitudes that it has taken in,
+// besides 0, are above Least and below twice Most, or are subnormal where that is 0.
+type Extent struct{ Least, Most float64 }
+
+// Magnitudes is the argument of the loop of that name.
+type Magnitudes struct {
+	X    []float64
+	Seen Extent
 }

@@ -11,6 +11,15 @@ import (
 // Its ends are powers of two, and every float32 lies within.
 type Range struct{ Least, Most float64 }
 
+// Holds reports whether another range lies within r.
+func (r Range) Holds(other Range) bool { return r.Least <= other.Least && other.Most <= r.Most }
+
+// UnitFor finds a power of two whose products with the magnitudes of another range lie within r. Its reciprocal is a normal float64 too.
+func (r Range) UnitFor(other Range) (unit float64, ok bool) {
+	unit = min(r.Most/2/min(other.Most, 0x1p1023), 0x1p1000)
+	return unit, max(other.Least, math.SmallestNonzeroFloat64)*unit >= r.Least
+}
+
 // Ranges are those of the values and of the weights.
 func (s Statistic) Ranges() (values, weights Range) {
 	switch s.Kind {

@@ -17,6 +17,8 @@ const (
 	longestBlock = 256
 	// tileGroups is about how many groups, over all its steps, a tile can have and stay in the fastest cache.
 	tileGroups = 256
+	// stripGroups is the same for a tile that is not copied. It only bounds the length of a call.
+	stripGroups = 4096
 )
 
 // A job is a statistic of the rows from first to end of a panel.
@@ -33,51 +35,60 @@ type job[F view.Float] struct {
 	blocks  int // in the longest row
 
 	tile            tile                  // the one in hand
-	values, weights []float64             // of a tile, as the loops take them
-	edges           []F                   // a stretch for each lane, for those that cannot be read or written in place
+	values, weights []float64             // of a tile that is copied: its lead and its steps
+	edges           []F                   // a stretch for each lane, for those that cannot be copied as they lie
 	planes          []loop.WindowPartials // the totals or the middles of a tile
 	args            loop.Windows
 
 	partials []float64 // of each block of each channel, if windows have middles
 	fields   int       // in each partial
 
-	valueRange, weightRange moving.Range // for which the steps are watched as they are gathered
-	outOfRange              bool         // one has just been met
-	rare                    *scratch.Buffer[rareOutput]
+	watched moving.Range // unless zero, the job stops when it meets a magnitude outside
 }
 
+// slide writes all the outputs, of which those that are rare may be wrong.
 func (j *job[F]) slide() {
 	j.plan()
-	j.startWatch()
 	room := j.borrow()
 	defer scratch.Float64.Put(room)
 	if j.middle > 0 && j.Steps > j.block {
 		defer scratch.Float64.Put(j.mergeMiddles())
 	}
 	j.eachTile(0, j.slideTile)
-	j.writeRare()
+}
+
+// blockOf is the length of a window's blocks. Those of a long window are whole squares, and leave few steps over.
+func blockOf(window int) int {
+	switch {
+	case window < 2*loop.WindowLanes:
+		return window
+	case window <= longestBlock:
+		return window &^ (loop.WindowLanes - 1)
+	}
+	best, leastWaste := 0, math.MaxInt
+	for block := longestBlock; block >= longestBlock/2; block -= loop.WindowLanes {
+		const startCost = 100 // in steps of a lead
+		if waste := (startCost + window%block) << 10 / block; waste < leastWaste && 2*block <= window {
+			best, leastWaste = block, waste
+		}
+	}
+	return best
 }
 
 // plan cuts the rows into blocks, and those into stretches that keep the lanes busy.
 func (j *job[F]) plan() {
-	j.block, j.lead = j.Window, j.Window-1
-	if j.Window > longestBlock {
-		j.block = j.Window / divideUp(j.Window, longestBlock)
-		j.middle, j.lead = j.Window/j.block-1, j.block-1+j.Window%j.block
-	}
-	j.blocks = divideUp(j.Steps, j.block)
-	stretches := 1 // in a row
-	switch {
-	case j.inStretches():
-		j.groups, stretches = j.Dim, divideUp(loop.WindowLanes, j.end-j.first)
-	case isFloat64[F]() || 4*j.block <= tileGroups:
-		j.groups = min(divideUp(j.Channels, loop.WindowLanes), 4)
-	default: // a cache line of each step, since more would not fit
-		j.groups = min(divideUp(j.Channels, loop.WindowLanes), 2)
+	j.block = blockOf(j.Window)
+	j.middle, j.lead, j.blocks = j.Window/j.block-1, j.block-1+j.Window%j.block, divideUp(j.Steps, j.block)
+	var stretches int // in a row
+	if j.inStretches() {
+		j.groups = j.Dim
+		stretches = max(divideUp(loop.WindowLanes, j.end-j.first), divideUp(j.blocks, divideUp(tileGroups, j.groups*j.block)))
+	} else {
+		j.groups = min(divideUp(j.Channels, loop.WindowLanes), stripGroups/j.block&^1)
+		stretches = divideUp(j.blocks, divideUp(max(tileGroups/j.groups, 32), j.block))
 	}
 	j.stretch = j.block
 	if j.middle == 0 {
-		stretches = max(stretches, divideUp(j.blocks, divideUp(tileGroups, j.groups*j.block)))
 		j.stretch *= divideUp(j.blocks, stretches)
 	}
 }
@@ -87,59 +98,68 @@ func (j *job[F]) inStretches() bool { return j.Dim < loop.WindowLanes && j.Chann
 
 // borrow lays out the scratch memory, from the start of a cache line on, and sets the arguments that all tiles share.
 func (j *job[F]) borrow() *scratch.Buffer[float64] {
-	const lanes = loop.WindowLanes
-	steps := 1 + j.lead + j.stretch + lanes // no copy is shorter than lanes
-	values, tails, planes := steps*j.groups*lanes, (j.lead+1)*2*lanes, j.groups*loop.PartialFields*lanes
-	room := scratch.Float64.Get(lanes + 2*values + steps*lanes + tails + planes)
+	const lanes, keptSize = loop.WindowLanes, 2 * 2 * loop.WindowLanes
+	weights := (j.lead + j.stretch + lanes) * lanes // no copy is shorter than lanes
+	values, tails, planes := weights, (lanes+j.lead+1)*keptSize, j.groups*loop.PartialFields*lanes
+	if j.inStretches() {
+		values *= j.Dim
+	}
+	room := scratch.Float64.Get(lanes + 2*values + weights + tails + planes)
 	rest := room.Values[-uintptr(unsafe.Pointer(&room.Values[0]))/8%lanes:]
 	take := func(n int) (taken []float64) {
 		taken, rest = rest[:n], rest[n:]
 		return taken
 	}
-	j.values, j.args.Tails, j.planes = take(values), &take(tails)[0], viewAs[loop.WindowPartials](take(planes))
-	j.weights, j.edges = take(steps*lanes), viewAs[F](take(values))
+	j.values, j.args.Tails, j.planes = take(values), &take(tails)[lanes*keptSize], viewAs[loop.WindowPartials](take(planes))
+	j.weights, j.edges = take(weights), viewAs[F](take(values))
 
-	j.args.Values, j.args.Weights, j.args.Block, j.args.Lead = &j.values[0], &j.weights[0], j.block, j.lead
+	j.args.Block, j.args.Lead = j.block, j.lead
 	j.args.Window, j.args.Gap, j.args.Count = float64(j.Window), float64(j.middle*j.block), float64(j.block)
-	j.args.Correction, j.args.Float64 = j.Correction, isFloat64[F]()
+	j.args.Correction, j.args.Exact = j.Correction, isFloat64[F]()
 	if j.Kind == moving.Max {
 		j.args.Sign = math.Copysign(0, -1)
 	}
 	return room
 }
 
-// viewAs sees float64s as values of a type that has only floats.
-func viewAs[E any](x []float64) []E {
+// viewAs sees floats as values of another type that has only floats.
+func viewAs[E any, F view.Float](x []F) []E {
 	var e E
-	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*8/int(unsafe.Sizeof(e)))
+	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(F(0)))/int(unsafe.Sizeof(e)))
 }
 
 // slideTile writes the outputs of a tile.
 func (j *job[F]) slideTile() {
-	earliest, latest := math.MaxInt, 0
-	for l := range j.tile.lanes {
-		position := j.tile.lanes[l].position
-		earliest, latest = min(earliest, position), max(latest, position)
-		j.args.Position[l] = float64(position)
+	if j.isSpoilt() {
+		return
 	}
-	j.args.Growing, j.args.Fresh = earliest < j.Window-1, latest <= j.middle*j.block
-	if !j.args.Fresh && j.lead > 0 {
-		j.gather(1, 1-j.Window, j.lead)
+	t := &j.tile
+	earliest, latest, shortest := math.MaxInt, 0, t.steps
+	for i := range t.lanes {
+		l := &t.lanes[i]
+		earliest, latest, shortest = min(earliest, l.position), max(latest, l.position), min(shortest, l.steps)
+		j.args.Position[i] = float64(l.position)
 	}
-	j.gather(1+j.lead, 0, j.tile.steps)
-	if j.outOfRange {
-		j.workOutRare()
+	j.args.Growing, j.args.Reach = max(0, j.Window-1-earliest), max(0, latest-j.middle*j.block)
+	if j.args.LastBlock = j.stretch - j.block; t.steps < j.stretch {
+		j.args.LastBlock = (t.steps - 1) / j.block * j.block
 	}
 	if j.partials != nil {
-		j.loadMiddles()
+		j.movePartials(false)
 	}
-	j.run()
-	j.scatter()
+	// In place, one lane would replace the lead of the next before that has come to its first block.
+	wholeSquares, leadsLast := shortest == t.steps && (t.steps|j.block)%loop.WindowLanes == 0, t.steps <= j.block || &j.X[0] != &j.Dst[0]
+	if !j.inStretches() || j.Dim == 1 && j.args.Growing == 0 && wholeSquares && leadsLast {
+		j.runInPlace()
+	} else {
+		j.runOnCopy()
+		j.scatter()
+	}
 }
 
 // run calls the loop of the statistic.
 func (j *job[F]) run() {
-	j.args.Groups, j.args.Steps = j.tile.groups, j.tile.steps
+	j.args.Steps = j.tile.steps
 	switch loops := wavg.On(j.Path); j.Kind {
 	case moving.Mean:
 		loops.MovingMean(&j.args)

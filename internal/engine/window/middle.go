@@ -30,9 +30,9 @@ func mergeMiddles[P moving.Partial[P], F view.Float](j *job[F], prepare func(P) 
 	room := scratch.Float64.Get(j.Channels * (j.end - j.first) * j.blocks * j.fields)
 	j.partials = room.Values
 
-	j.args.Totals = &j.planes[0]
+	j.args.Partials, j.args.Totals = &j.planes[0], true
 	j.eachTile(j.block, j.totalTile) // the last block of a row is in no middle
-	j.args.Totals, j.args.Middles = nil, &j.planes[0]
+	j.args.Totals = false
 
 	partials := viewAs[P](j.partials)
 	for range j.Channels {
@@ -51,48 +51,38 @@ func mergeMiddles[P moving.Partial[P], F view.Float](j *job[F], prepare func(P) 
 
 // totalTile notes the partial of each lane's block.
 func (j *job[F]) totalTile() {
-	t := &j.tile
-	j.gather(0, 0, t.steps)
-	j.run()
-	for l := range t.lanes {
-		at, stride, groups := j.partialsOf(l)
-		for g := range groups {
-			planes, partial := &j.planes[g], j.partials[at+g*stride:][:j.fields]
-			for f := range partial {
+	if !j.inStretches() || j.Dim == 1 {
+		j.runInPlace()
+	} else {
+		j.runOnCopy()
+	}
+	j.movePartials(true)
+}
+
+// movePartials copies the partial of each lane's block from the planes, or else gives them the middle that ends with the block before.
+func (j *job[F]) movePartials(fromPlanes bool) {
+	t, fields := &j.tile, j.fields
+	channelStride := (j.end - j.first) * j.blocks * fields
+	laneStride, groupStride, lanes := channelStride, loop.WindowLanes*channelStride, t.channels
+	if j.inStretches() {
+		laneStride, groupStride, lanes = 0, channelStride, t.channels*loop.WindowLanes
+	}
+	for i := range uint(lanes) {
+		g, l := i/loop.WindowLanes, i%loop.WindowLanes
+		planes, lane := &j.planes[g], &t.lanes[l]
+		at := t.channel*channelStride + int(g)*groupStride + int(l)*laneStride + lane.block*fields
+		switch {
+		case lane.steps == 0:
+		case fromPlanes:
+			partial := j.partials[at:][:fields]
+			for f := range min(len(partial), len(planes)) {
 				partial[f] = planes[f][l]
 			}
-		}
-	}
-}
-
-// loadMiddles gives each lane the middle that ends with the block before its own.
-func (j *job[F]) loadMiddles() {
-	t := &j.tile
-	for l := range t.lanes {
-		if t.lanes[l].position == 0 {
-			continue
-		}
-		at, stride, groups := j.partialsOf(l)
-		for g := range groups {
-			planes := &j.planes[g]
-			for f, x := range j.partials[at+g*stride-j.fields:][:j.fields] {
-				planes[f][l] = x
+		case lane.position > 0:
+			partial := j.partials[at-fields:][:fields]
+			for f := range min(len(partial), len(planes)) {
+				planes[f][l] = partial[f]
 			}
 		}
 	}
-}
-
-// partialsOf says where the partial of a lane's block is in the tile's first group, how far on it is in the next, and how many groups use the lane.
-func (j *job[F]) partialsOf(l int) (at, stride, groups int) {
-	t := &j.tile
-	rowStride := j.blocks * j.fields
-	channelStride := (j.end - j.first) * rowStride
-	at = (t.lanes[l].row-j.first)*rowStride + t.lanes[l].position/j.block*j.fields
-	switch {
-	case t.lanes[l].steps == 0:
-		return 0, 0, 0
-	case j.inStretches():
-		return at, channelStride, t.groups
-	}
-	return at + (t.channel+l)*channelStride, loop.WindowLanes * channelStride, roundUp(t.channels-l, loop.WindowLanes) / loop.WindowLanes
 }

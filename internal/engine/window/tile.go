@@ -6,14 +6,13 @@ import "github.com/wavg/wavg/internal/loop"
 type tile struct {
 	lanes    [loop.WindowLanes]lane
 	steps    int // of its longest lane
-	groups   int
 	channel  int // the first
 	channels int
 }
 
 // A lane is a stretch of a row. Lanes that hold channels all have the same.
 type lane struct {
-	row      int
+	block    int // the index of its first, among those of all the job's rows
 	start    int // the element of its first step, in channel 0
 	position int // of that step in the row
 	steps    int // 0 in a lane that is idle
@@ -24,14 +23,15 @@ type lane struct {
 func (j *job[F]) eachTile(moreThan int, visit func()) {
 	t := &j.tile
 	filled := 0
-	for position := (j.Steps - 1) / j.stretch * j.stretch; position >= 0; position -= j.stretch {
+	for blocks, block := j.stretch/j.block, (j.Steps-1)/j.stretch*(j.stretch/j.block); block >= 0; block -= blocks {
+		position := block * j.block
 		for r := j.first; r < j.end; r++ {
 			start, steps := j.row(r)
 			if steps-position <= moreThan {
 				continue
 			}
 			l := &t.lanes[filled]
-			l.row, l.start, l.position, l.steps = r, start+position*j.Dim, position, min(j.stretch, steps-position)
+			l.block, l.start, l.position, l.steps = (r-j.first)*j.blocks+block, start+position*j.Dim, position, min(j.stretch, steps-position)
 			if !j.inStretches() {
 				j.visitStrips(visit)
 			} else if filled++; filled == len(t.lanes) {
@@ -48,7 +48,7 @@ func (j *job[F]) eachTile(moreThan int, visit func()) {
 // visitStretches visits a tile whose first lanes are filled.
 func (j *job[F]) visitStretches(filled int, visit func()) {
 	t := &j.tile
-	t.steps, t.groups, t.channels = 0, j.Dim, j.Dim
+	t.steps, t.channels = 0, j.Dim
 	for l := range t.lanes {
 		if l >= filled {
 			t.lanes[l] = t.lanes[0]
@@ -68,7 +68,6 @@ func (j *job[F]) visitStrips(visit func()) {
 	t.steps = t.lanes[0].steps
 	for t.channel = 0; t.channel < j.Channels; t.channel += t.channels {
 		t.channels = min(j.Channels-t.channel, j.groups*loop.WindowLanes)
-		t.groups = roundUp(t.channels, loop.WindowLanes) / loop.WindowLanes
 		visit()
 	}
 }

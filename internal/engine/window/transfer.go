@@ -5,32 +5,51 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/moving"
 )
 
-// gather copies so many steps of each lane, from its step first on, to the scratch from step to on.
-// Steps that lie outside a lane's row get arbitrary values, which the loops leave out or whose outputs are dropped.
-func (j *job[F]) gather(to, first, steps int) {
-	t := &j.tile
-	if j.Weights != nil {
-		j.gatherStretches(j.weights[to*loop.WindowLanes:], j.Weights, j.weightRange, 1, first, steps)
+// runInPlace runs the loop on a tile where it lies. Its lanes hold channels, or else whole blocks of one channel.
+func (j *job[F]) runInPlace() {
+	t, args := &j.tile, &j.args
+	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = isFloat64[F](), j.inStretches(), t.channels, j.Dim, j.middle*j.block
+	args.Ahead = j.stepsAhead() * j.Dim
+	first := 0
+	if args.Apart {
+		for l := range t.lanes {
+			args.Starts[l] = t.lanes[l].start
+		}
+		args.Weights = unsafe.Pointer(unsafe.SliceData(j.Weights))
+	} else if first = t.lanes[0].start + t.channel; j.Weights != nil && t.channel == 0 {
+		args.Weights = j.gather(j.weights, j.Weights, 1)
 	}
-	width := t.groups * loop.WindowLanes
-	if j.inStretches() {
-		j.gatherStretches(j.values[to*width:], j.X, j.valueRange, j.Dim, first, steps)
-		return
-	}
-	l := &t.lanes[0]
-	outside := max(0, -(l.position + first))
-	var args loop.Strip
-	j.strip(&args, j.values[(to+outside)*width:], j.X[l.start+(first+outside)*j.Dim:], steps-outside)
-	args.Least, args.Most = j.valueRange.Least, j.valueRange.Most
-	wavg.On(j.Path).StripToLanes(&args)
-	j.outOfRange = j.outOfRange || args.Found
+	args.Values, args.Outputs = unsafe.Pointer(&j.X[first]), unsafe.Pointer(&j.Dst[first])
+	j.run()
 }
 
-// gatherStretches is gather for x of dim elements to a step: the values or the weights.
-func (j *job[F]) gatherStretches(lanes []float64, x []F, watched moving.Range, dim, first, steps int) {
+// runOnCopy runs the loop on a copy of a tile whose lanes hold stretches, and leaves the outputs there.
+func (j *job[F]) runOnCopy() {
+	args := &j.args
+	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = true, false, j.Dim*loop.WindowLanes, j.Dim*loop.WindowLanes, 0
+	args.Values = j.gather(j.values, j.X, j.Dim)
+	args.Outputs, args.Ahead = args.Values, 0
+	if j.Weights != nil {
+		args.Weights = j.gather(j.weights, j.Weights, 1)
+	}
+	j.run()
+}
+
+// gather copies the lead and the steps of each lane from x, which has dim elements to a step. It returns where the steps start.
+func (j *job[F]) gather(lanes []float64, x []F, dim int) unsafe.Pointer {
+	width, reach := dim*loop.WindowLanes, min(j.args.Reach, j.lead)
+	if reach > 0 {
+		j.gatherSteps(lanes[(j.lead-reach)*width:], x, dim, -j.middle*j.block-reach, reach)
+	}
+	j.gatherSteps(lanes[j.lead*width:], x, dim, 0, j.tile.steps)
+	return unsafe.Pointer(&lanes[j.lead*width])
+}
+
+// gatherSteps copies so many steps of each lane, from its step first on.
+// Steps that lie outside a lane's row get arbitrary values, which the loops leave out or whose outputs are dropped.
+func (j *job[F]) gatherSteps(lanes []float64, x []F, dim, first, steps int) {
 	t := &j.tile
 	var args loop.Stretches
 	j.stretches(&args, lanes, dim, steps)
@@ -53,22 +72,14 @@ func (j *job[F]) gatherStretches(lanes []float64, x []F, watched moving.Range, d
 			copy(edge[from-lo:], x[from:end])
 		}
 	}
-	args.Least, args.Most = watched.Least, watched.Most
 	wavg.On(j.Path).StretchesToLanes(&args)
-	j.outOfRange = j.outOfRange || args.Found
 }
 
 // scatter copies the outputs of a tile to Dst.
 func (j *job[F]) scatter() {
 	t := &j.tile
-	if !j.inStretches() {
-		var args loop.Strip
-		j.strip(&args, j.values, j.Dst[t.lanes[0].start:], t.steps)
-		wavg.On(j.Path).LanesToStrip(&args)
-		return
-	}
 	var args loop.Stretches
-	j.stretches(&args, j.values, j.Dim, t.steps)
+	j.stretches(&args, j.values[j.lead*j.Dim*loop.WindowLanes:], j.Dim, t.steps)
 	for i := range t.lanes {
 		if l := &t.lanes[i]; l.steps*j.Dim == args.N {
 			args.Stretches[i] = unsafe.Pointer(&j.Dst[l.start])
@@ -84,32 +95,23 @@ func (j *job[F]) scatter() {
 	}
 }
 
-// stretches sets the arguments that move so many steps of each lane. Ahead leads to the next tile.
+// stretches sets the arguments that move so many steps of each lane.
 func (j *job[F]) stretches(args *loop.Stretches, lanes []float64, dim, steps int) {
 	args.Float64, args.N = isFloat64[F](), max(steps*dim, loop.WindowLanes)
-	args.Lanes = &lanes[0]
+	args.Lanes, args.Ahead = &lanes[0], j.stepsAhead()*dim
+}
+
+// stepsAhead leads from a tile to the next. It is 0 unless the panel is likely to come from memory, since fetching ahead costs time otherwise.
+func (j *job[F]) stepsAhead() int {
 	switch {
-	case !j.isLarge():
+	case len(j.X) <= 1<<20:
+		return 0
+	case !j.inStretches() && j.tile.lanes[0].position == 0:
+		return j.Steps
+	case !j.inStretches():
+		return -j.stretch
 	case j.end-j.first > loop.WindowLanes:
-		args.Ahead = loop.WindowLanes * j.Steps * dim
-	default:
-		args.Ahead = -loop.WindowLanes * j.stretch * dim
+		return loop.WindowLanes * j.Steps
 	}
+	return -loop.WindowLanes * j.stretch
 }
-
-// strip sets the arguments that move so many steps of a tile's channels. Ahead leads to the next tile.
-func (j *job[F]) strip(args *loop.Strip, lanes []float64, series []F, steps int) {
-	t := &j.tile
-	args.Float64, args.Steps, args.Channels, args.Dim = isFloat64[F](), steps, t.channels, j.Dim
-	args.Lanes, args.Series = &lanes[0], unsafe.Pointer(&series[t.channel])
-	switch {
-	case !j.isLarge():
-	case t.channel+t.channels < j.Channels:
-		args.Ahead = t.channels
-	default:
-		args.Ahead = -t.channel - j.stretch*j.Dim
-	}
-}
-
-// isLarge reports whether the panel is likely to come from memory. Fetching the next tile ahead costs time where it does not.
-func (j *job[F]) isLarge() bool { return len(j.X) > 1<<20 }

@@ -26,10 +26,11 @@ type Panel[F view.Float] struct {
 	RowStride, Dim        int
 }
 
+// jobSize is about how many values stay in the cache from one pass to the next. A job takes as many rows as have that many.
+const jobSize = 32 << 10
+
 // Slide writes a statistic of the window that ends at each step.
 func Slide[F view.Float](p *Panel[F], s moving.Statistic) {
-	// A job takes as many rows as stay in the cache from one pass to the next.
-	const jobSize = 32 << 10
 	rows := max(1, jobSize/(p.Steps*p.Channels))
 	if p.Dim < loop.WindowLanes {
 		rows = roundUp(rows, loop.WindowLanes)
@@ -37,7 +38,7 @@ func Slide[F view.Float](p *Panel[F], s moving.Statistic) {
 	for first := 0; first < p.Rows; first += rows {
 		var j job[F]
 		j.Panel, j.Statistic, j.first, j.end = *p, s, first, min(first+rows, p.Rows)
-		j.slide()
+		j.slideAny()
 	}
 }
 
