@@ -61,7 +61,8 @@ func (s weightedSum) runs(rows sumRows) {
 		r.divisor, r.reciprocal = ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat()
 		repeats := s.Arg("Repeats").Var()
 		s.DoWhile(func() {
-			if r.length = ofRun(run, "Len").LoadInt(); s.grouped {
+			r.length = ofRun(run, "Len").LoadInt()
+			if s.grouped {
 				s.inPieces(r)
 			} else {
 				s.IfElse(r.length.Less(s.Arg("PiecesFrom")), func() {

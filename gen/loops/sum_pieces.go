@@ -18,7 +18,7 @@ const (
 // inPieces cuts a run into four pieces. Each pass takes one row of every piece through all channels, into totals in the first cache.
 // So each load instruction goes straight through memory, which is what a CPU prefetches best.
 //
-// The first SumBlock passes have totals of their own, which keeps the roundings few.
+// The passes after the first SumBlock go into a second set of totals, which keeps the roundings few.
 func (s weightedSum) inPieces(r sumRun) {
 	passes, done := r.length.Plus(pieces-1).Shr(2), s.Int(0).Var()
 	s.DoWhile(func() {
@@ -71,7 +71,8 @@ func (p *sumPass) takeRows() {
 		origin := rows.origin()
 		take := func(i int, _, place simd.Int) {
 			number := rows.number(place)
-			if p.rows[i].Set(rows.inRow(origin, number)); p.grouped {
+			p.rows[i].Set(rows.inRow(origin, number))
+			if p.grouped {
 				p.scales[i].Set(p.Pointer("Scales").Add(rows.scaleIndex(number)))
 			} else if p.stored == storedInt8 {
 				p.weights[i].Set(p.weights[i].Mul(rows.scale(number).Splat()))
@@ -106,7 +107,8 @@ func (p *sumPass) laterRows() []simd.Ptr {
 	p.run.rows.eitherListing(func(rows sumRows) {
 		p.eachPiece(rows, index, func(i int, _, place simd.Int) {
 			number := rows.laterNumber(place)
-			if later[i].Set(rows.inRow(later[i], number)); p.stored == storedInt8 {
+			later[i].Set(rows.inRow(later[i], number))
+			if p.stored == storedInt8 {
 				rows.scale(number).Prefetch()
 			}
 		})

@@ -30,7 +30,8 @@ const (
 func newSumRows(b *simd.Builder, stored storedType) sumRows {
 	r := sumRows{Builder: b, stored: stored, next: b.Pointer("List").Address().Var(), step: b.Arg("ListStep").Var(), stride: b.Arg("Stride").Var()}
 	b.If(b.IsNil("List"), func() {
-		if r.step.Set(b.Int(1)); stored != storedInt8 {
+		r.step.Set(b.Int(1))
+		if stored != storedInt8 {
 			r.step.Set(r.stride)
 			r.stride.Set(b.Int(1))
 		}
@@ -41,7 +42,8 @@ func newSumRows(b *simd.Builder, stored storedType) sumRows {
 // eitherListing writes body for rows in order, and for listed ones.
 func (r sumRows) eitherListing(body func(rows sumRows)) {
 	ordered := r
-	if ordered.listing, r.listing = inOrder, listed; r.stored == storedInt8 {
+	ordered.listing, r.listing = inOrder, listed
+	if r.stored == storedInt8 {
 		ordered.step = r.Int(1)
 	} else {
 		ordered.stride = r.Int(1)

@@ -14,7 +14,7 @@ func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 		n := s.Int(loop.SumBlock).Min(left)
 		left.Set(left.Sub(n))
 		end := rows.next.Add(rows.distance(n))
-		column, dst := rows.origin().Var(), r.results.Var() // in registers: a strip of few rows feels each load
+		column, dst := rows.origin().Var(), r.results.Var() // copies, to be in registers: loading them for each strip slows a short run
 		widest := max(8, 64/s.Lanes(simd.F32))
 		var c cover
 		c = s.newCover(advancing(column, dst), func(slots []skeleton.Slot) {
@@ -32,7 +32,8 @@ func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 			s.If(left.IsZero(), func() { r.divide(sums) })
 			storeAll(dst, slots, sums)
 		})
-		if s.stored == storedFloat32 && 4*widest <= s.Registers { // nearer the order of addresses, but too slow to finish for a few rows
+		if s.stored == storedFloat32 && 4*widest <= s.Registers {
+			// A wider strip reads memory more nearly in order. It takes longer to finish, which only a whole block repays.
 			s.If(n.AtLeast(loop.SumBlock), func() { c.asManyAsFit(2 * widest) })
 		}
 		c.finish(halvings(widest))
@@ -108,7 +109,8 @@ func (s weightedSum) prefetchStrip(at sumStrip, place simd.Int) {
 		row.At(offset).Prefetch()
 	}
 	endOfRow := func() {
-		if row.At(bytes - 1).Prefetch(); s.stored == storedInt8 { // a row need not start a line
+		row.At(bytes - 1).Prefetch() // a row need not start a line, and no later strip will ask for its end
+		if s.stored == storedInt8 {
 			at.rows.scale(later).Prefetch()
 		}
 	}

@@ -3,7 +3,7 @@ package loop
 import "unsafe"
 
 // A weighted sum adds SumBlock terms in float32, and a few such blocks in float32 again, up to SumSegment rows in all.
-// That is at most 23 roundings, of the 33 that the bound of 2e-6 allows.
+// That is at most 23 roundings in strips and 20 in pieces, of the 33 that the bound of 2e-6 allows.
 const (
 	SumBlock   = 16
 	SumSegment = 8 * SumBlock
@@ -60,14 +60,14 @@ type WeightedSum struct {
 
 	// A run of at least PiecesFrom rows, which is 9 or more, is read in four pieces, as is any run in SumInt8Groups.
 	PiecesFrom int
-	Zeros      *[SumChannels]float32
+	Zeros      *[SumChannels]float32 // never written
 	Totals     *SumTotals
 
 	Partial        *float64       // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
 	ListLast       unsafe.Pointer // the last entry of List that a prefetch may read
 	Ahead          int            // how many rows ahead to prefetch in strips, or 0
-	PrefetchPieces bool
-	Rare           bool // set if a result is not finite, and perhaps if many are huge
+	PrefetchPieces bool           // whether to prefetch in pieces
+	Rare           bool           // set if a result is not finite, and perhaps if many are huge
 }
 
 // Bags is the argument of the loops that add up bags of listed rows, to the bits of WeightedSum. Row numbers must fit 32 bits.

@@ -11,7 +11,8 @@ func Quantise[F Float](q []int8, x []F) (scale F) {
 		mostScale, rounder = 0x1.0204081020407p1017, 0x1.8p52
 	}
 	largest := largestSize(x)
-	if scale = min(largest/127, F(mostScale)); largest-largest != 0 {
+	scale = min(largest/127, F(mostScale))
+	if largest-largest != 0 {
 		scale = F(math.NaN())
 	}
 	if !(scale > 0) {

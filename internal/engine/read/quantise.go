@@ -86,7 +86,8 @@ func quantiseLong(path isa.Path, dst []int8, x []float32, threads int) float32 {
 		scale = math.Float32frombits(largest.Load())
 	}
 	args.Scales, args.Blocks = &scale, 1
-	if wavg.On(path).Int8Scales(&args); args.Rare {
+	wavg.On(path).Int8Scales(&args)
+	if args.Rare {
 		return view.Quantise(dst, x)
 	}
 	if reciprocal, rest := args.Reciprocal[0], args.Rest[0]; threads == 1 {
@@ -100,7 +101,8 @@ func quantiseLong(path isa.Path, dst []int8, x []float32, threads int) float32 {
 // aimAtPart makes one part of a long block the only block of a call. The last part takes the rest.
 func aimAtPart(args *loop.Quantise, x []float32, part int) {
 	x = x[part*loop.QuantisedValues:]
-	if args.X, args.Blocks, args.Len = &x[0], 1, len(x); len(x) >= 2*loop.QuantisedValues {
+	args.X, args.Blocks, args.Len = &x[0], 1, len(x)
+	if len(x) >= 2*loop.QuantisedValues {
 		args.Len = loop.QuantisedValues
 	}
 }

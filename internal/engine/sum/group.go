@@ -69,7 +69,8 @@ func (w *worker) fold(dst []float32, stride, repeats int, partial []float64) (ra
 	default:
 		form.aim(&args.SumRows, &w.b, w.channel)
 		w.list(&args)
-		streams := form == ofFloat32 && args.List == nil && args.Stride == 4*w.channels // which the CPU follows best by itself
+		// Pieces of whole float32 rows are four plain streams, which the CPU prefetches best by itself.
+		streams := form == ofFloat32 && args.List == nil && args.Stride == 4*w.channels
 		args.Ahead, args.PrefetchPieces = w.ahead, w.ahead > 0 && !streams
 	}
 	args.PiecesFrom = form.piecesFrom(w.b.Dim)
@@ -100,7 +101,8 @@ func (w *worker) list(args *loop.WeightedSum) {
 		if !isListed(b) {
 			return
 		}
-		if args.List, args.ListStep = ownList(b, w.runs[0].First); w.adjacent && args.ListStep > 0 {
+		args.List, args.ListStep = ownList(b, w.runs[0].First)
+		if w.adjacent && args.ListStep > 0 {
 			args.ListLast, _ = ownList(b, b.Positions()-1)
 			return
 		}
@@ -110,7 +112,8 @@ func (w *worker) list(args *loop.WeightedSum) {
 			}
 		}
 	}
-	if read.RowsAt(rows, b); b.Source() >= view.InStack {
+	read.RowsAt(rows, b)
+	if b.Source() >= view.InStack {
 		for i, position := range rows {
 			entry, _ := ownList(b, position)
 			rows[i] = *(*int)(entry)

@@ -97,7 +97,8 @@ func (w *worker) foldPart(sums []float64, lo, hi int, known *weights.Long) parti
 func (w *worker) shareParts(whole *partial, run read.Run, partLen int, known weights.Long) {
 	var before []weights.Long
 	for lo := run.Lo; lo < run.Hi; lo += partLen {
-		if before = append(before, known); w.Weights.Kind == weights.Ranks {
+		before = append(before, known)
+		if w.Weights.Kind == weights.Ranks {
 			w.eachGroup(lo, min(lo+partLen, run.Hi), func() { known.Kept += w.slots })
 		}
 	}

@@ -87,7 +87,8 @@ func (f form) aim(rows *loop.SumRows, b *batch, channel int) {
 		size = view.Type(f).Size()
 	}
 	channel += b.FirstChannel()
-	if rows.Offset, rows.Stride = channel*size, 1; b.Source() <= view.InTable {
+	rows.Offset, rows.Stride = channel*size, 1
+	if b.Source() <= view.InTable {
 		rows.Data, _, _ = b.Memory()
 		rows.Stride = b.Stride() * size
 	}
@@ -136,8 +137,8 @@ func (f form) piecesFrom(dim int) int {
 	return int(cachedValues/uint32(dim)) + 1
 }
 
-// rowsAhead is how far ahead to prefetch. That costs time where it is not needed: rows in order need it
-// only beyond the third cache, and scattered ones well beyond the second. Short rows need more of a start.
+// rowsAhead is how far ahead to prefetch. That costs time where it is not needed: rows in order need it only
+// beyond the third cache, and scattered ones well beyond the second. Short rows pass sooner, so they are asked for more rows ahead.
 func rowsAhead(b *batch) int {
 	const distantBytes, distantScatteredBytes, shortRow = 12 << 20, 4 << 20, 64
 	_, values, stored := b.Memory()
@@ -156,7 +157,8 @@ var zeros [widestStrip]float32
 
 // sum calls the loop. The loops are called by name, since a table of functions would move their arguments to the heap.
 func (f form) sum(path isa.Path, args *loop.WeightedSum, b *batch) {
-	switch args.Zeros = &zeros; f {
+	args.Zeros = &zeros
+	switch f {
 	case ofFloat32, widened:
 		wavg.On(path).SumFloat32(args)
 	case ofFloat16:

@@ -25,27 +25,32 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 	var args loop.WeightedSum
 	form := ofFloat32
 	if b.Source() == view.InData { // as formOf, aim and writesOver would find, but their calls are a tenth of a small job
-		if args.Data, args.Stride = unsafe.Pointer(&b.Data[0]), 4*b.Dim; &b.Data[0] == &dst[0] {
+		args.Data, args.Stride = unsafe.Pointer(&b.Data[0]), 4*b.Dim
+		if &b.Data[0] == &dst[0] {
 			return false
 		}
 	} else {
-		if form = formOf(b).forStrip(b.Dim); form == widened || f.writesOver(b, dst) {
+		form = formOf(b).forStrip(b.Dim)
+		if form == widened || f.writesOver(b, dst) {
 			return false
 		}
 		form.aim(&args.SumRows, b, 0)
 	}
 	var runs [1]loop.SumRun
 	r := &runs[0]
-	if r.Len = int32(b.Len); read.IsMasked(b) {
+	r.Len = int32(b.Len)
+	if read.IsMasked(b) {
 		kept := read.RunOf(path, b, 0)
-		if r.First, r.Len = kept.Lo, int32(kept.Kept); kept.HasHoles() {
+		r.First, r.Len = kept.Lo, int32(kept.Kept)
+		if kept.HasHoles() {
 			return false
 		}
 	}
 
 	args.Runs, args.Repeats, args.Dst, args.DstStride, args.Channels = runs[:], b.Count-1, &dst[0], b.Dim, b.Dim
 	if isListed(b) {
-		if args.List, args.ListStep = ownList(b, r.First); args.ListStep == 0 {
+		args.List, args.ListStep = ownList(b, r.First)
+		if args.ListStep == 0 {
 			return false
 		}
 	}
@@ -61,7 +66,8 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 		f.weigh(path, room, runs[:], nil)
 		args.Weights = &room[0]
 	}
-	if args.PiecesFrom = form.piecesFrom(b.Dim); int(r.Len) < args.PiecesFrom {
+	args.PiecesFrom = form.piecesFrom(b.Dim)
+	if int(r.Len) < args.PiecesFrom {
 		form.sum(path, &args, b)
 	} else {
 		w := workers.Get().(*worker)

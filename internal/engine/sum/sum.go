@@ -24,7 +24,7 @@ type (
 type Formula struct {
 	Weights   source
 	Undivided bool // only for weights that are uniform or given
-	InPlace   bool // dst is one of the slices that make the batch
+	InPlace   bool // the batch is made of slices, and dst is one of them
 	Serial    bool // use no other goroutine, as the caller is already one of several
 }
 

@@ -229,8 +229,8 @@ func TestRareWeightsAndValues(t *testing.T) {
 		{"ties at T = 0", hardmax, [3]float32{1, nan, 3}, [3]float32{0x1p-149, 0, 0x1p-149}, 2},
 	} {
 		for _, path := range simdPaths(t) {
-			for _, gap := range []int{1, 9, 200} { // the positions between are skipped
-				const dim = 21
+			for _, shape := range [][2]int{{1, 21}, {9, 21}, {200, 21}, {40, 300}} {
+				gap, dim := shape[0], shape[1] // the positions between are skipped
 				f, n := c.formula, 2*gap+1
 				x := slices.Repeat([]float32{nan}, n*dim)
 				if f.Weights.Values = make([]float32, n); f.Weights.Kind == weights.Scores {

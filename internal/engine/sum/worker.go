@@ -20,6 +20,7 @@ const (
 	// callValues is the most that one call of the loop reads, since it cannot be preempted.
 	callValues = 1 << 17
 
+	// widestStrip is the most channels that are taken at a time, which bounds the scratch memory.
 	widestStrip = loop.SumChannels
 
 	// valueCost is that of a sum that memory bounds, and listedCost that of one whose rows lie anywhere.
@@ -126,7 +127,8 @@ func (w *worker) do(task parallel.Task) {
 			w.items(w.dst[task.Item*dim+w.channel:], dim, task.Item, task.End)
 			continue
 		}
-		for item, step := task.Item, max(widestStrip/dim, 1); item < task.End; item += step { // the rows must last until their rare outputs are redone
+		// The results are set aside, since the rows must last until any rare outputs are redone.
+		for item, step := task.Item, max(widestStrip/dim, 1); item < task.End; item += step {
 			n := min(step, task.End-item)
 			w.items(w.aside[:], w.channels, item, item+n)
 			copy(w.dst[item*dim+w.channel:], w.aside[:n*w.channels])
