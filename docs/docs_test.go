@@ -54,8 +54,10 @@ func TestGoBlocksAreCompiled(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, page := range pages(t) {
-		text, _, _ := strings.Cut(read(t, page), walkHeading)
-		for _, block := range goBlock.FindAllStringSubmatch(text, -1) {
+		if page == walkPage {
+			continue
+		}
+		for _, block := range goBlock.FindAllStringSubmatch(read(t, page), -1) {
 			code := words(block[1])
 			if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, code) }) {
 				t.Errorf("%s: no Go file has this block; copy it from an Example:\n%s", page, block[1])

@@ -11,10 +11,10 @@ import (
 	"testing"
 )
 
-var walk = flag.Bool("walk", false, "add the kernel of architecture.md to a copy of the repository")
+var walk = flag.Bool("walk", false, "add the kernel of adding-a-kernel.md to a copy of the repository")
 
-// walkHeading begins the section whose Go blocks are new code. The first line of each says where it goes.
-const walkHeading = "\n## Adding a kernel\n"
+// The Go blocks of walkPage are new code. The first line of each says where it goes.
+const walkPage = "docs/adding-a-kernel.md"
 
 var walkStep = regexp.MustCompile("(?ms)^```(?:sh|go\n// (\\S+\\.go), (?:at the end|after the line with ([^\n]+)))\n(.*?)^```")
 
@@ -22,7 +22,7 @@ func TestWalkAddsAKernel(t *testing.T) {
 	if !*walk {
 		t.Skip("needs -walk, and qemu-aarch64")
 	}
-	_, section, _ := strings.Cut(read(t, "docs/architecture.md"), walkHeading)
+	section := read(t, walkPage)
 	steps := walkStep.FindAllStringSubmatch(section, -1)
 	if blocks := strings.Count(section, "```") / 2; blocks == 0 || len(steps) != blocks {
 		t.Fatalf("understood %d of the walk's %d blocks", len(steps), blocks)
