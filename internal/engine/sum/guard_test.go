@@ -76,6 +76,8 @@ func (c table) place(t *testing.T, random *rand.Rand) (view.Values[float32], []f
 func TestWideRunsAreRightAndStayInBounds(t *testing.T) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	const count = 4
+	lengths := []int{49, 150, 3, 50, 51, 65, 128}
+	lengths = lengths[:trials(len(lengths))]
 	tables := []table{{view.Int8, 600, 320, 384, 32}, {view.Int8, 600, 96, 96, 32}, {view.Int8, 9000, 448, 512, 128}}
 	for stored := range view.Float64 {
 		tables = append(tables, table{stored, 600, 421, 421, 421}, table{stored, 600, 272, 300, 300}, table{stored, 9000 / stored.Size(), 500, 509, 509})
@@ -84,7 +86,7 @@ func TestWideRunsAreRightAndStayInBounds(t *testing.T) {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 2))
 			values, x := c.place(t, random)
-			for _, length := range []int{3, 49, 50, 51, 65, 128, 150} {
+			for _, length := range lengths {
 				ids, given, flags := make([]int32, count*length), make([]float32, c.rows), make([]bool, c.rows)
 				for i := range given {
 					given[i], flags[i] = float32(random.IntN(4)), random.IntN(9) > 0
