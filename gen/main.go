@@ -44,7 +44,7 @@ var library = []loops.Loop{
 	loops.Reciprocals64, loops.SquareRoots64, loops.LowPowers64, loops.WholePowers64,
 
 	// Normalize, Attention and MinErrorPool.
-	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.PreciseMix,
+	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.NormalizeColumns, loops.PreciseMix,
 	loops.Product, loops.PreciseProduct, loops.TanhScores, loops.TanhBackward,
 	loops.QueryScores, loops.QuerySums, loops.QueryMerge,
 	loops.Gram, loops.RoughGram, loops.NarrowFloats, loops.Carry, loops.Mix,

@@ -8,8 +8,9 @@ import (
 
 // These loops read float32 and work in float64, in which no product of the data overflows or underflows.
 var (
-	PreciseSums = define[loop.PreciseSums]("PreciseSums", "writes x·x and x·y for each row, in float64.", preciseSums)
-	PreciseMix  = define[loop.PreciseMix]("PreciseMix", "sets each row of Dst to (a·x + b·y)·c, in float64.", preciseMix)
+	PreciseSums      = define[loop.PreciseSums]("PreciseSums", "writes x·x and x·y for each row, in float64.", preciseSums)
+	NormalizeColumns = define[loop.NormalizeColumns]("NormalizeColumns", "normalises the vectors of X, or replaces them by the gradient of that, in float64.", normalizeColumns)
+	PreciseMix       = define[loop.PreciseMix]("PreciseMix", "sets each row of Dst to (a·x + b·y)·c, in float64.", preciseMix)
 )
 
 func preciseSums(b *simd.Builder) {
@@ -47,4 +48,36 @@ func preciseMix(b *simd.Builder) {
 			p.Advance(dim)
 		}
 	})
+}
+
+// normalizeColumns has a vector in each lane. The gradient is (|x|²·dy − (x·dy)·x)/|x|³, with both products rounded as in preciseMix.
+func normalizeColumns(b *simd.Builder) {
+	first := b.Int(0).Var()
+	eachChannel := func(body func(at func(name string) simd.Ptr)) {
+		offset := first.Var()
+		b.Repeat(b.Arg("Dim"), func() {
+			body(func(name string) simd.Ptr { return b.Pointer(name).Add(offset) })
+			offset.Set(offset.Add(b.Arg("Stride")))
+		})
+	}
+	dot := func(x, y string) simd.Vec {
+		sum := b.F64(0).Var()
+		eachChannel(func(at func(string) simd.Ptr) { sum.Set(at(x).LoadWidened().MulAdd(at(y).LoadWidened(), sum)) })
+		return sum
+	}
+	b.DoWhile(func() {
+		squares := dot("X", "X")
+		inverse := nonzero(squares).Keep(b.F64(1).Div(squares.Sqrt()))
+		b.IfElse(b.IsNil("Dy"), func() {
+			ordinary := squares.Greater(b.F64(loop.LeastSquares / 2)).And(squares.Less(b.F64(loop.MostSquares * 2)))
+			b.Rarely(ordinary.Any(), func() { b.Field("Ordinary").StoreInt(b.Int(1)) })
+			eachChannel(func(at func(string) simd.Ptr) { simd.Part{}.StoreNarrowed(at("X"), at("X").LoadWidened().Mul(inverse)) })
+		}, func() {
+			along, cube := dot("X", "Dy"), inverse.Mul(inverse).Mul(inverse)
+			eachChannel(func(at func(string) simd.Ptr) {
+				simd.Part{}.StoreNarrowed(at("X"), at("Dy").LoadWidened().Mul(squares).Sub(at("X").LoadWidened().Mul(along)).Mul(cube))
+			})
+		})
+		first.Step(b.Lanes(simd.F64))
+	}, first.Less(b.Arg("Vectors")))
 }

@@ -32,3 +32,10 @@ type PreciseMix struct {
 	Rows, Dim int
 	Factors   *[3]float64 // a, b and c for each row
 }
+
+// NormalizeColumns is the argument of the loop of that name.
+type NormalizeColumns struct {
+	X, Dy                *float32 // each channel of all the vectors, with zeros up to a whole register. Dy is nil unless the gradient is wanted.
+	Vectors, Dim, Stride int      // Stride is from one channel to the next
+	Ordinary             bool     // is set, without Dy, if a sum of squares is in or near the range that float32 takes
+}

@@ -3,6 +3,7 @@ package scratch
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -42,3 +43,6 @@ func (p *Pool[E]) Get(n int) *Buffer[E] {
 
 // Put ends a loan.
 func (p *Pool[E]) Put(b *Buffer[E]) { p.idle[class(cap(b.Values))].Put(b) }
+
+// Sized gives room a length of n, and more memory if it needs that. Its values are arbitrary.
+func Sized[E any](room []E, n int) []E { return slices.Grow(room[:0], n)[:n] }

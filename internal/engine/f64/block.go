@@ -1,7 +1,6 @@
 package f64
 
 import (
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -234,7 +234,7 @@ func (r *reader[F]) makeIndices(t *tile[F]) {
 		if lo, hi := r.positionsOf(t.runs[i]); item.Kept == hi-lo {
 			countFrom(free[:item.Kept], lo-start)
 		} else if item.Kept > 0 {
-			r.listed = kept.List(slices.Grow(r.listed[:0], item.Kept)[:item.Kept], lo, hi)
+			r.listed = kept.List(scratch.Sized(r.listed, item.Kept), lo, hi)
 			for row, position := range r.listed {
 				free[row] = float64(position - start)
 			}

@@ -13,7 +13,7 @@ import (
 const (
 	gemCost parallel.Cost = 2000
 
-	// abreast is how many items of few channels lie side by side, or how many positions of a long one.
+	// With fewer channels than abreast, the lanes are filled by so many items side by side, or so many positions of a long one.
 	abreast = loop.TransposeBlock
 	// longItem is the length from which an item of few channels fills the lanes alone.
 	longItem = 128
@@ -28,7 +28,7 @@ type gem struct {
 	path   isa.Path
 	dx, dy []float32
 	p, eps float64
-	least  float32 // that is not below eps
+	least  float32 // the smallest float32 that is not below eps
 }
 
 // GeM is kernels.GeMBackward on a SIMD path.
@@ -49,7 +49,7 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 	if b.Dim < abreast {
 		units = groups(b.Count, abreast)
 	}
-	// The segments depend on the shape alone, and so does the order of the sum.
+	// Each partial sum has a segment of the units. Those depend on the shape alone, and so does the order of the sum.
 	size := groups(units, mostSegments)
 	segments := groups(units, size)
 	partials := scratch.Float64.Get(segments)
@@ -66,7 +66,7 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 	return dp * math.Ln2 / (g.p * g.p)
 }
 
-// groups counts those of a size that n things make.
+// groups is how many groups of a size it takes to hold n things.
 func groups(n, size int) int { return n/size + min(n%size, 1) }
 
 // segments sets each partial to the sum for size units, from unit first on.

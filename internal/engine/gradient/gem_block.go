@@ -9,7 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A gemBlock is what the loops keep for rows of values in which each lane belongs to one output of GeM.
+// A gemBlock is the state of the loops over a matrix of values, each column of which is a lane and belongs to one output of GeM.
 // It holds no pointers, since the runtime's header before such an object would shift its arrays off their cache lines.
 type gemBlock struct {
 	lengths                      [loop.GeMLanes]int32
@@ -33,7 +33,7 @@ func (k *gemBlock) start(rows, stride, lanes int) {
 	clear(k.moments[:lanes])
 }
 
-// set gives a lane its number of rows, and the number of values and the dy of its output. Without rows it stays empty.
+// set gives a lane so many rows, of an output that has count values in all and the gradient dy. Without rows it stays empty.
 func (k *gemBlock) set(lane, rows, count int, dy float32) {
 	if rows > 0 {
 		k.lengths[lane], k.counts[lane], k.dy[lane] = int32(rows), float64(count), dy

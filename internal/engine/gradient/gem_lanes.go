@@ -48,7 +48,7 @@ func (g *gem) long(block *gemBlock, b *view.Batch[float32], item int, run read.R
 	return dp
 }
 
-// fewChannels takes count such items. The short ones are transposed, which gives each of their channels a lane.
+// fewChannels takes count items of fewer than abreast channels. The short ones are transposed, which gives each of their channels a lane.
 func (g *gem) fewChannels(block *gemBlock, b *view.Batch[float32], first, count int) (dp float64) {
 	var runRoom [abreast]read.Run
 	runs, rows, kept := runRoom[:count], 0, 0

@@ -23,7 +23,8 @@ const (
 	dominated = 1 + 0x1p-20
 )
 
-// Shares weigh the positions of one item. The mean is Σ share·x / Total, and a position whose share is 0 is skipped.
+// Shares are the weights of one item's positions in float64, since a gradient by them is a small difference of large sums.
+// The mean is Σ share·x / Total, and a position whose share is 0 is skipped.
 type Shares struct {
 	Values []float64
 	Total  float64 // 0 if the item keeps nothing, and NaN if its mean is
@@ -58,7 +59,7 @@ func SoftmaxShares(path isa.Path, room []float64, scores []float32, temperature 
 	return shares
 }
 
-// sharesBelow is exp((score − top)/temperature).
+// sharesBelow is SoftmaxShares from a given top score.
 func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, temperature float64) Shares {
 	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top), Scale: weights.Rate(temperature)}
 	for i := 0; i < len(room); i += mostPositions {
@@ -69,7 +70,7 @@ func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, t
 	return shares
 }
 
-// ScoreGradients sets dst to share·(dot − the mean dot)/(Total·temperature), and overwrites dots.
+// ScoreGradients takes each position's x·dy, its dot. It sets dst to share·(dot − the mean dot)/(Total·temperature), and overwrites dots.
 func (s Shares) ScoreGradients(path isa.Path, dst []float32, dots []float64, temperature float64) {
 	mean := s.centre(path, dots, 0)
 	if s.Total < dominated { // the top position is then nearer to the mean than the rounding of that mean

@@ -54,7 +54,7 @@ type workspace struct {
 	shares, dots []float64
 	weights      []float32 // with the weight that skips a position in place of those that are masked
 	words        []uint64
-	short        []float32 // the values of a short item
+	short        []float32 // the values of a short run
 }
 
 func (w *weighted) items(b *view.Batch[float32], task parallel.Task) {
@@ -63,20 +63,25 @@ func (w *weighted) items(b *view.Batch[float32], task parallel.Task) {
 	defer scratch.Float64.Put(wide)
 	defer scratch.Float32.Put(narrow)
 	defer scratch.Uint64.Put(words)
+	var room [32]read.Run
 	space := workspace{wide.Values[:n], wide.Values[n:], narrow.Values[:n], words.Values, narrow.Values[n:]}
-	for item := task.Item; item < task.End; item++ {
-		start, end := b.Span(item)
-		lo, hi := w.item(&space, b, item, task.Threads)
-		w.clear(b.Dim, start, lo)
-		w.clear(b.Dim, hi, end)
+	for first := task.Item; first < task.End; first += len(room) {
+		runs := room[:min(len(room), task.End-first)]
+		read.Runs(w.path, runs, b, first)
+		for i, run := range runs {
+			start, end := b.Span(first + i)
+			if lo, hi := w.item(&space, b, first+i, run, task.Threads); hi-lo < end-start {
+				w.clear(b.Dim, start, lo)
+				w.clear(b.Dim, hi, end)
+			}
+		}
 	}
 }
 
 // item writes the gradients of an item's positions lo to hi. Those of the others are zero.
-func (w *weighted) item(space *workspace, b *view.Batch[float32], item, threads int) (lo, hi int) {
-	run := read.RunOf(w.path, b, item)
+func (w *weighted) item(space *workspace, b *view.Batch[float32], item int, run read.Run, threads int) (lo, hi int) {
 	n, dy := run.Hi-run.Lo, w.dy[item*b.Dim:][:b.Dim]
-	if n == 0 || b.Dim > 0 && n*b.Dim <= shortValues && !run.HasHoles() && w.short(space, b, run, dy) {
+	if n == 0 || isShort(run, b.Dim) && w.short(space, b, run, dy) {
 		return run.Lo, run.Hi
 	}
 	weights := space.weights[:n]
@@ -134,7 +139,7 @@ func (w *weighted) shares(room []float64, weights []float32) Shares {
 	return weightShares(w.path, room, weights)
 }
 
-// positions finds the dots of shares from to to, and then writes their dx, which may be the data. Share 0 is position first.
+// positions sets dots[from:to] to x·dy and then writes the dx of those positions, which may overwrite x. Entry 0 is position first.
 func (w *weighted) positions(b *view.Batch[float32], first, from, to int, shares Shares, dots []float64, dy []float32) {
 	if w.dweights != nil {
 		Dots(w.path, dots[from:to], b, first+from, dy)

@@ -3,11 +3,11 @@
 package group
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -60,9 +60,9 @@ func (g *Group) take(b *view.Batch[float32], item, end, most int) {
 	end, positions := Fitting(b, item, min(end, item+mostItems), most)
 	first, _ := b.Span(item)
 	if b.NeedsRows() {
-		g.rows = slices.Grow(g.rows[:0], positions)[:positions]
+		g.rows = scratch.Sized(g.rows, positions)
 	}
-	g.Item, g.First, g.Weights = item, first, slices.Grow(g.Weights[:0], positions)[:positions]
+	g.Item, g.First, g.Weights = item, first, scratch.Sized(g.Weights, positions)
 	if !b.IsSplit() {
 		g.Batch = b.Items(item, end, g.rows)
 		return

@@ -16,22 +16,22 @@ const gramCost parallel.Cost = 70
 // mostChannels is the widest row that one call of a loop takes whole.
 const mostChannels = 1 << 14
 
-// gram is XᵀX, for the kept rows of one item.
+// gram is the matrix XᵀX, where the rows of X are the kept positions of one item. It is never formed, only multiplied by.
 type gram struct {
 	path          isa.Path
 	x             []float32
 	dim           int
-	rows          []int
+	rows          []int     // of x, that are kept
 	along, pooled []float64 // X·v and XᵀX·v, from the last call of multiply
-	partial       []float64 // room for the product of each segment
+	partial       []float64 // room for each part's term of a product
 	threaded      bool
 	rough         bool // the product under way is in float32
 }
 
-// gramSegments says into how many parts the rows are cut for threads. It depends only on the shape, and so do the sums.
-func gramSegments(rows, dim int) int { return max(1, min(16, rows/8, rows*dim>>20)) }
+// gramParts says into how many parts the rows are cut for threads. It depends only on the shape, and so do the sums.
+func gramParts(rows, dim int) int { return max(1, min(16, rows/8, rows*dim>>20)) }
 
-// estimate is multiply in float32, for rows whose squares fit that.
+// estimate sets y to XᵀX·v in float32. The sum of the squares of X must fit that.
 func (g *gram) estimate(y, v []float64) {
 	g.rough = true
 	g.product(y, v)
@@ -45,38 +45,38 @@ func (g *gram) multiply(y, v []float64) {
 }
 
 func (g *gram) product(y, v []float64) {
-	segments := gramSegments(len(g.rows), g.dim)
-	if segments == 1 {
-		g.segment(y, v, 0, len(g.rows))
+	parts := gramParts(len(g.rows), g.dim)
+	if parts == 1 {
+		g.part(y, v, 0, len(g.rows))
 		return
 	}
 	if threads := parallel.Threads(len(g.rows)*g.dim, gramCost); g.threaded && threads > 1 {
 		shared := *g
-		parallel.Do(threads, segments, func(lo, hi int) { shared.segments(v, lo, hi, segments) })
+		parallel.Do(threads, parts, func(lo, hi int) { shared.parts(v, lo, hi, parts) })
 	} else {
-		g.segments(v, 0, segments, segments)
+		g.parts(v, 0, parts, parts)
 	}
 	view.Clear(y)
-	for s := range segments {
+	for s := range parts {
 		for c, x := range g.partial[s*g.dim:][:g.dim] {
 			y[c] += x
 		}
 	}
 }
 
-func (g *gram) segments(v []float64, lo, hi, of int) {
+func (g *gram) parts(v []float64, lo, hi, of int) {
 	rows := len(g.rows)
-	size := (rows + of - 1) / of // rounded up, which can leave the last segment empty
+	size := (rows + of - 1) / of // rounded up, which can leave the last part empty
 	for s := lo; s < hi; s++ {
-		g.segment(g.partial[s*g.dim:][:g.dim], v, min(s*size, rows), min((s+1)*size, rows))
+		g.part(g.partial[s*g.dim:][:g.dim], v, min(s*size, rows), min((s+1)*size, rows))
 	}
 }
 
-// segment is product for the kept rows lo to hi.
-func (g *gram) segment(y, v []float64, lo, hi int) {
+// part sets y to the term of the product that the kept rows lo to hi make.
+func (g *gram) part(y, v []float64, lo, hi int) {
 	view.Clear(y)
 	if g.rough {
-		g.roughSegment(y, v, g.rows[lo:hi])
+		g.roughPart(y, v, g.rows[lo:hi])
 		return
 	}
 	args := loop.Gram{Stride: g.dim}
@@ -90,7 +90,7 @@ func (g *gram) segment(y, v []float64, lo, hi int) {
 	}
 }
 
-func (g *gram) roughSegment(y, v []float64, rows []int) {
+func (g *gram) roughPart(y, v []float64, rows []int) {
 	const blockRows = 128 // that are added in float32
 	stride := (g.dim + 15) &^ 15
 	buffer := scratch.Float32.Get(2*stride + blockRows)
@@ -118,7 +118,7 @@ func (g *gram) roughSegment(y, v []float64, rows []int) {
 // rowsInCall is how many rows one call of a loop takes: a multiple of the four that share their loads.
 func (g *gram) rowsInCall() int { return 4 + 1<<17/(g.dim+32)&^3 }
 
-// calls counts those of a loop that some rows need.
+// calls is how many times a loop is called on the same rows.
 // Rows that are too wide for one go through twice in pieces: for their dot products, and then for their sum.
 func (g *gram) calls() int {
 	if g.dim <= mostChannels {

@@ -16,7 +16,7 @@ import (
 
 const poolCost = 6 * gramCost
 
-// leastToEstimate is the number of positions and of channels from which products in float32 save more than a second run costs.
+// leastToEstimate is the number of positions and of channels from which it pays to get near in float32, and only finish in float64.
 const leastToEstimate = 24
 
 // leastToVectorise is the number of channels from which mixing vectors in SIMD pays for its call.
@@ -41,7 +41,7 @@ func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) {
 // poolItems is Pool of items first to end.
 func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], first, end int, threaded bool) {
 	longest := read.Longest(b, first, end)
-	lists, vectors := scratch.Int.Get(2*longest), scratch.Float64.Get(longest+(2+gramSegments(longest, b.Dim))*b.Dim)
+	lists, vectors := scratch.Int.Get(2*longest), scratch.Float64.Get(longest+(2+gramParts(longest, b.Dim))*b.Dim)
 	defer scratch.Int.Put(lists)
 	defer scratch.Float64.Put(vectors)
 	v, pooled, rest := vectors.Values[:b.Dim], vectors.Values[b.Dim:][:b.Dim], vectors.Values[2*b.Dim:]
@@ -84,9 +84,23 @@ func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], fi
 // v is room for the top singular vector over channels.
 func (g *gram) solve(v []float64) (factor float64) {
 	u := g.along
-	if g.dim == 0 {
+	switch {
+	case g.dim == 0:
 		view.Clear(u)
-	} else {
+	case len(u) == 1: // it has all the weight
+		u[0] = 1
+		for c, x := range g.x[g.rows[0]*g.dim:][:g.dim] {
+			if g.pooled[c] = float64(x); x-x != 0 {
+				return math.NaN()
+			}
+		}
+		return 1
+	case g.dim == 1: // every v is an eigenvector
+		v[0] = 1
+		if g.multiply(g.pooled, v); !(g.pooled[0] <= math.MaxFloat64) {
+			return math.NaN()
+		}
+	default:
 		g.iterate(v)
 	}
 	if !slices.ContainsFunc(u, func(x float64) bool { return x != 0 }) {
@@ -97,6 +111,7 @@ func (g *gram) solve(v []float64) (factor float64) {
 	return lanczos.Orient(u)
 }
 
+// iterate finds v, and leaves its products in g.along and g.pooled.
 func (g *gram) iterate(v []float64) {
 	matrix := lanczos.Matrix{Multiply: g.multiply, Estimate: g.estimate, Mix: g.mix, Trace: g.traceBound()}
 	if g.dim < leastToVectorise {

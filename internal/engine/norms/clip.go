@@ -26,7 +26,7 @@ func Clip(path isa.Path, tensors [][]float32, elements int, limit float64) (leng
 	return length
 }
 
-// shrink scales the blocks that start from element lo to hi.
+// shrink scales the blocks whose first element is between lo and hi.
 func shrink(path isa.Path, tensors [][]float32, lo, hi int, factor float64) {
 	for _, x := range blocksBetween(tensors, lo, hi) {
 		race.Write(x)
@@ -38,8 +38,11 @@ func shrink(path isa.Path, tensors [][]float32, lo, hi int, factor float64) {
 func tensorSquares(path isa.Path, threads int, tensors [][]float32, elements int) (total float64) {
 	distant := elements > cached
 	if threads == 1 {
-		for _, x := range blocksBetween(tensors, 0, math.MaxInt) {
-			total += blockSquares(path, x, distant)
+		for _, x := range tensors {
+			for ; len(x) > fewValues; x = x[min(block, len(x)):] {
+				total += blockSquares(path, blockOf(x, 0), distant)
+			}
+			total += fewSquares(x) // as blockSquares would, but inlined
 		}
 		return total
 	}
@@ -60,7 +63,7 @@ func tensorSquares(path isa.Path, threads int, tensors [][]float32, elements int
 	return total
 }
 
-// blocksBetween numbers the blocks of tensors that are laid end to end, and yields those that start from element lo to hi.
+// blocksBetween numbers the blocks of tensors that are laid end to end, and yields those whose first element is between lo and hi.
 func blocksBetween(tensors [][]float32, lo, hi int) iter.Seq2[int, []float32] {
 	return func(yield func(int, []float32) bool) {
 		index, start := 0, 0

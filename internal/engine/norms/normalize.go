@@ -53,7 +53,7 @@ func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 	for lo, rows, allRare := 0, 0, false; lo < len(x); lo += rows * dim {
 		rows = min(group, int(uint32(min(piece, len(x)-lo))/uint32(dim))) // a 64-bit division would slow short calls
 		out, in := dst[lo:][:rows*dim], x[lo:][:rows*dim]
-		// Rare vectors seldom come alone, and float32 may be very slow to find that it cannot take them.
+		// Vectors that need float64 seldom come alone, and float32 may be very slow to find that it cannot take them.
 		if allRare = (allRare || Extreme(in[0])) && normalizePrecisely(path, out, in, dim, nil); allRare {
 			continue
 		}
@@ -67,9 +67,12 @@ func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 	}
 }
 
-// normalizePrecisely takes one group in float64, and only copies each vector that done gives a factor other than 0.
-// Without done it does nothing, and reports false, if float32 might have taken one of the vectors.
+// normalizePrecisely takes one group in float64. A vector whose entry in done is not 0 is normalised already, and is only copied.
+// With a nil done it takes all or none: if float32 might have taken one of the vectors, it writes nothing and reports false.
 func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32) bool {
+	if done == nil && dim <= fewChannels {
+		return inColumns(path, dst, x, nil, dim)
+	}
 	var (
 		sums    [group][2]float64
 		factors [group][3]float64
@@ -99,6 +102,7 @@ func normalizeLong(path isa.Path, dst, x []float32, threads int) {
 	divideBlocks(path, dst, x, 0, blocksOf(len(x)), Squares(path, x))
 }
 
+// divideBlocks divides blocks lo to hi of a vector by the root of its sum of squares.
 func divideBlocks(path isa.Path, dst, x []float32, lo, hi int, squares float64) {
 	for i := lo; i < hi; i++ {
 		scale(path, blockOf(dst, i), blockOf(x, i), inverseRoot(squares), squares == 0 || Safe(squares))

@@ -20,6 +20,8 @@ const (
 	block = 8 * piece
 	// cached is how many values the second cache may hold. Prefetching slows the reading of fewer.
 	cached = 1 << 18
+	// fewValues are too few to pay for the call of a loop.
+	fewValues = 8
 
 	squaresCost parallel.Cost = 100
 )
@@ -36,8 +38,11 @@ func Squares(path isa.Path, x []float32) (total float64) {
 	return total
 }
 
-// blockSquares is Σx² of 1 to block values. They are distant if they belong to more than the cache holds.
+// blockSquares is Σx² of 1 to block values. distant says that they are part of more than the cache holds.
 func blockSquares(path isa.Path, x []float32, distant bool) (total float64) {
+	if len(x) <= fewValues {
+		return fewSquares(x)
+	}
 	if x[0] == 0 && allZero(path, x) {
 		return 0
 	}
@@ -62,6 +67,14 @@ func blockSquares(path isa.Path, x []float32, distant bool) (total float64) {
 	return sums[0]
 }
 
+// fewSquares is Σx² in Go. Each square is exact, so it does not matter whether it is fused.
+func fewSquares(x []float32) (total float64) {
+	for _, v := range x {
+		total += float64(v) * float64(v)
+	}
+	return total
+}
+
 // Safe reports whether float32 can add up squares to this total without harm from overflow or underflow.
 func Safe(squares float64) bool { return loop.LeastSquares <= squares && squares <= loop.MostSquares }
 
@@ -73,14 +86,14 @@ func Extreme(x float32) bool {
 	return bits != 0 && bits-least > most-least
 }
 
-// allZero takes at most one block.
+// allZero reports whether a block holds nothing but ±0.
 func allZero(path isa.Path, x []float32) bool {
 	args := loop.AnyNonzero{X: x}
 	wavg.On(path).AnyNonzero(&args)
 	return !args.Found
 }
 
-// scale sets dst = factor·x for at most one block, in float64 unless it is told that float32 will do.
+// scale sets dst = factor·x for at most one block, in float64 unless narrow says that the factor fits float32.
 func scale(path isa.Path, dst, x []float32, factor float64, narrow bool) {
 	if narrow {
 		update.Scale(path, dst, x, float32(factor))

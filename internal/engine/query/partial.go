@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -26,13 +27,13 @@ type partial struct {
 
 // start empties p.
 func (p *partial) start(heads, dim int) {
-	p.tops, p.totals, p.sums, p.empty = grown(p.tops, heads), grown(p.totals, heads), grown(p.sums, heads*dim), true
+	p.tops, p.totals, p.sums, p.empty = scratch.Sized(p.tops, heads), scratch.Sized(p.totals, heads), scratch.Sized(p.sums, heads*dim), true
 	for head := range heads {
 		p.tops[head], p.totals[head] = weights.NoTop, 0
 	}
 }
 
-// raise lifts the top of a head, and returns the factor by which its earlier weights shrink.
+// raise makes top the top score of a head if it is higher, and returns the factor by which its earlier weights shrink.
 func (p *partial) raise(head int, top float32, temperature float64) (keep float64) {
 	keep = 1
 	if top > p.tops[head] && p.totals[head] != 0 {
@@ -42,7 +43,7 @@ func (p *partial) raise(head int, top float32, temperature float64) (keep float6
 	return keep
 }
 
-// merge adds another partial to one whose sums are set.
+// merge adds another partial to p, whose sums must not be left over from an earlier use.
 func (p *partial) merge(other *partial, temperature float64) {
 	dim := len(p.sums) / len(p.tops)
 	for head := 0; head < len(p.tops) && !other.empty; head++ {
@@ -74,11 +75,11 @@ type blockRoom struct {
 	positions [loop.QueryBlock]int
 }
 
-// fold makes p the partial of positions lo to hi. If it is given results, the last position is kept:
-// it then finishes them, rather than p, and reports whether any is not finite.
+// fold makes p the partial of positions lo to hi. With results that are not nil, position hi−1 must be kept.
+// The last block then goes straight into them instead of p, and fold reports whether any is not finite.
 func (c *call) fold(p *partial, room *blockRoom, b *view.Batch[float32], lo, hi int, log scoreLog, results []float32) (rare bool) {
 	p.start(c.heads, c.dim)
-	room.sums = grown(room.sums, min(c.heads, callHeads)*c.dim)
+	room.sums = scratch.Sized(room.sums, min(c.heads, callHeads)*c.dim)
 	for size := min(max(blockValues/c.dim&^3, 4), loop.QueryBlock); lo < hi; lo += size {
 		end := min(lo+size, hi)
 		block := room.reader.Read(c.path, b, lo, end, 0, c.dim)
@@ -111,7 +112,7 @@ func (c *call) fold(p *partial, room *blockRoom, b *view.Batch[float32], lo, hi 
 	return rare
 }
 
-// product is the argument of both products, for the channels from one on. vectors has Dim values for each head.
+// product is the argument of QueryScores and of QuerySums, for the channels from one on. vectors has Dim values for each head.
 func (c *call) product(room *blockRoom, block read.Block[float32], vectors []float32, heads, channel int) loop.QueryProduct {
 	return loop.QueryProduct{
 		X: &block.X[channel], Len: block.Len, Stride: block.Stride, Channels: min(callChannels, c.dim-channel),
@@ -136,7 +137,8 @@ func (c *call) sum(room *blockRoom, block read.Block[float32], heads int) {
 	}
 }
 
-// carry adds a block's sums to those of a head, or if it is given results finishes them. It reports whether any of those is not finite.
+// carry adds a block's sums to keep times those of a head. With results that are not nil, it divides that by the head's total
+// and writes it there, and reports whether any is not finite.
 func (c *call) carry(p *partial, head int, keep float64, block, results []float32) (rare bool) {
 	args := loop.QueryMerge{Keep: keep, First: p.empty}
 	for channel := 0; channel < c.dim; channel += callChannels {

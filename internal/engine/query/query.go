@@ -13,6 +13,7 @@ import (
 	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -58,17 +59,15 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func grown[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
-
 func (c *call) items(b *view.Batch[float32], task parallel.Task) {
 	space := workspaces.Get().(*workspace)
 	defer workspaces.Put(space)
-	space.results = grown(space.results, c.heads*c.dim)
+	space.results = scratch.Sized(space.results, c.heads*c.dim)
 	for item := task.Item; item < task.End; item++ {
 		lo, hi := b.Span(item)
 		var log scoreLog
 		if c.weights != nil {
-			space.scores = grown(space.scores, c.heads*(hi-lo))
+			space.scores = scratch.Sized(space.scores, c.heads*(hi-lo))
 			log = scoreLog{space.scores, lo, hi - lo}
 			view.Fill(log.scores, float32(math.Inf(-1)))
 		}
@@ -96,11 +95,14 @@ func (c *call) pool(space *workspace, b *view.Batch[float32], run read.Run, log 
 		view.Clear(space.results)
 		return false
 	}
+	if c.isShort(run) {
+		return c.short(space, b, run, log)
+	}
 	wave := 1 // how many parts are under way at once
 	if threads > 1 {
 		wave = parallel.SharesPerThread * threads
 	}
-	space.parts = grown(space.parts, 1+wave)
+	space.parts = scratch.Sized(space.parts, 1+wave)
 	whole := &space.parts[0]
 	if run.Hi-run.Lo <= partLen {
 		return c.fold(whole, &space.blockRoom, b, run.Lo, run.Hi, log, space.results)

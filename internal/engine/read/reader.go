@@ -1,10 +1,9 @@
 package read
 
 import (
-	"slices"
-
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -32,7 +31,7 @@ type Reader[T, F view.Float] struct {
 func (r *Reader[T, F]) Read(path isa.Path, b *view.Batch[F], lo, hi, channel, channels int) Block[T] {
 	r.lo, r.hi, r.len = lo, hi, hi-lo
 	if IsMasked(b) {
-		r.words = grown(r.words, mask.WordsFor(hi-lo))
+		r.words = scratch.Sized(r.words, mask.WordsFor(hi-lo))
 		r.kept = Kept(path, r.words, b, lo, hi)
 		r.len = r.kept.Count(lo, hi)
 	}
@@ -66,7 +65,7 @@ func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel
 	if x, stride, ok := InPlace[T](b); ok && !holes && (stride == channels || wordsIn[T](channels) >= lineWords) {
 		return x[r.lo*stride+channel : (r.hi-1)*stride+channel+channels], stride
 	}
-	*room = grown(*room, (r.hi-r.lo)*channels)
+	*room = scratch.Sized(*room, (r.hi-r.lo)*channels)
 	if holes {
 		Gather(path, *room, b, r.kept, r.lo, r.hi, channel, channels)
 	} else {
@@ -74,5 +73,3 @@ func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel
 	}
 	return (*room)[:r.len*channels], channels
 }
-
-func grown[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
