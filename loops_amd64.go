@@ -2096,6 +2096,26 @@ func preciseSumsAVX2(args *loop.PreciseSums)
 //go:noescape
 func preciseSumsAVX512(args *loop.PreciseSums)
 
+// NormalizeColumns normalises the vectors of X, or replaces them by the gradient of that, in float64.
+//
+//go:noinline
+func (path loops) NormalizeColumns(args *loop.NormalizeColumns) {
+	switch path.ID {
+	case isa.AVX2:
+		normalizeColumnsAVX2(args)
+	case isa.AVX512:
+		normalizeColumnsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func normalizeColumnsAVX2(args *loop.NormalizeColumns)
+
+//go:noescape
+func normalizeColumnsAVX512(args *loop.NormalizeColumns)
+
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline

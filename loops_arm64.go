@@ -1576,6 +1576,21 @@ func (path loops) PreciseSums(args *loop.PreciseSums) {
 //go:noescape
 func preciseSumsNEON(args *loop.PreciseSums)
 
+// NormalizeColumns normalises the vectors of X, or replaces them by the gradient of that, in float64.
+//
+//go:noinline
+func (path loops) NormalizeColumns(args *loop.NormalizeColumns) {
+	switch path.ID {
+	case isa.NEON:
+		normalizeColumnsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func normalizeColumnsNEON(args *loop.NormalizeColumns)
+
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline

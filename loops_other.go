@@ -1056,6 +1056,16 @@ func (path loops) PreciseSums(args *loop.PreciseSums) {
 	}
 }
 
+// NormalizeColumns normalises the vectors of X, or replaces them by the gradient of that, in float64.
+//
+//go:noinline
+func (path loops) NormalizeColumns(args *loop.NormalizeColumns) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline

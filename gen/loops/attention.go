@@ -16,6 +16,10 @@ var (
 func tanhScores(b *simd.Builder) {
 	lanes, parts := b.Lanes(simd.F32), b.Parts(simd.F32)
 	count := map[int]int{1: loop.ProductTile, 2: 2, 4: 1}[parts] // each divides a tile
+	together := count * parts
+	if b.Name == "NEON" { // whose constants take registers too
+		together = 2
+	}
 	scores, hidden, left := b.Cursor("Scores"), b.Cursor("Hidden"), b.Arg("Rows").Var()
 	b.While(left.AtLeast(1), func() {
 		v, rows, sums := b.Cursor("V"), make([]simd.Ptr, count), make([]simd.Wide, count)
@@ -24,11 +28,14 @@ func tanhScores(b *simd.Builder) {
 			hidden.Advance(b.Arg("Stride"))
 		}
 		b.Repeat(b.Arg("Strips"), func() {
-			b.Interleave(count*parts, func(i int) {
+			step := func(i int) {
 				h, sum := rows[i/parts].At(i%parts*lanes).Load(), sums[i/parts][i%parts]
 				poisoned := h.MulAdd(h.Const(0), sum) // NaN if h has overflowed, which tanh would hide
 				sum.Set(v.At(i%parts*lanes).Load().MulAdd(vmath.Tanh(h), poisoned))
-			})
+			}
+			for first := 0; first < count*parts; first += together {
+				b.Interleave(together, func(i int) { step(first + i) })
+			}
 			for _, p := range append(rows, v) {
 				p.Step(loop.ProductStrip)
 			}

@@ -140,10 +140,10 @@ func (w *candidateWalk) separate(i int, s holtState, predicted simd.Vec) (level,
 	w.store(w.tape.At(tapedLevel), i, s.level)
 	w.store(w.tape.At(tapedTerm), i, s.term)
 	inverse := skeleton.Doubles{b.F64(1).Div(predicted)}
-	excess := w.value().Mul(inverse)
-	w.store(ratio, i, excess.Mul(inverse))
+	quotient := w.value().Mul(inverse)
+	w.store(ratio, i, quotient.Mul(inverse))
 	tiny := []simd.Cond{inverse[0].Abs().Greater(b.F64(largestInverse))}
-	level, term = excess.Mul(s.level).Vars(), excess.Mul(s.term).Vars()
+	level, term = quotient.Mul(s.level).Vars(), quotient.Mul(s.term).Vars()
 	b.Rarely(skeleton.AnyOf(tiny), func() {
 		w.store(ratio, i, w.load(ratio, i).Where(tiny, skeleton.Doubles{b.F64(0)}))
 		dividedLevel, dividedTerm := s.separate(w.value(), multiplicative)

@@ -1,9 +1,9 @@
 // Package lanczos finds the top eigenvector of a positive semidefinite matrix that is known only by its products.
 //
-// Each of up to four runs starts where the one before has ended. If the matrix has a cheap estimate of its product,
+// It makes up to four attempts, each of which starts where the one before has ended. If the matrix has a cheap estimate of its product,
 // the first gets near with that alone. The second takes one exact product, and estimates only the small correction.
-// If that is not provably enough, a short exact run follows. It lets its basis lose orthogonality, which is harmless unless
-// many eigenvalues crowd the top. The last run keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
+// If that is not provably enough, a short exact attempt follows. It lets its basis lose orthogonality, which is harmless unless
+// many eigenvalues crowd the top. The last attempt keeps its basis orthogonal, and so needs no more steps than the matrix has rank.
 //
 // Results have the same bits on every architecture.
 package lanczos
@@ -19,7 +19,7 @@ import (
 // Tolerances that leave an eigenvector as accurate as the data, down to a gap between eigenvalues that they can barely express.
 const Float32Tolerance, Float64Tolerance = 1e-11, 1e-14
 
-// The most products of each kind of run.
+// The most products of each kind of attempt.
 const roughSteps, quickSteps, maxSteps = 36, 96, 1024
 
 // A Matrix is A, known by its products.
@@ -36,12 +36,12 @@ type Matrix struct {
 
 const (
 	estimateError = 1e-6
-	// From here the second run has so little to correct that the error of its estimates does not show.
+	// From here the second attempt has so little to correct that the error of its estimates does not show.
 	roughTolerance = 5e-5
 )
 
-// A run is one attempt at the eigenvector.
-type run struct {
+// An attempt says how far one sequence of Lanczos steps may go.
+type attempt struct {
 	steps, exactSteps int // the products after the exact ones are estimates
 	tolerance         float64
 }
@@ -72,17 +72,17 @@ func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 	}
 	s := solvers.Get().(*solver)
 	defer solvers.Put(s)
-	if a.Estimate != nil && s.improve(v, a, run{roughSteps, 0, roughTolerance}) && s.improve(v, a, run{roughSteps, 1, tolerance}) {
+	if a.Estimate != nil && s.improve(v, a, attempt{roughSteps, 0, roughTolerance}) && s.improve(v, a, attempt{roughSteps, 1, tolerance}) {
 		return s.estimated <= 2e-6
 	}
-	if !s.improve(v, a, run{quickSteps, quickSteps, tolerance}) {
-		s.improve(v, a, run{maxSteps, maxSteps, tolerance})
+	if !s.improve(v, a, attempt{quickSteps, quickSteps, tolerance}) {
+		s.improve(v, a, attempt{maxSteps, maxSteps, tolerance})
 	}
 	return false
 }
 
 // improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
-func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
+func (s *solver) improve(v []float64, a Matrix, r attempt) (done bool) {
 	n := len(v)
 	s.basis = s.basis[:0]
 	s.extend(n)

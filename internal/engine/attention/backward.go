@@ -15,7 +15,7 @@ import (
 // Gradients has the fields of kernels.AttentionGradients.
 type Gradients struct{ X, W, Bias, V []float32 }
 
-// side is how many positions, or how many channels, make one share of the work. It is whole tiles and whole strips.
+// side is how many positions, or how many channels, a thread takes at a time. It is a multiple of both tile and strip.
 const side = 48
 
 var (
@@ -23,7 +23,8 @@ var (
 	totalBuffers, shareBuffers  scratch.Pool[float64]
 )
 
-// backward is one call of Backward. It takes a group of items at a time, and their kept positions in chunks.
+// backward is one call of Backward. It takes a few neighbouring items at a time (a group),
+// and as many of their kept positions at a time as stay in cache (a chunk).
 //
 // Threads share a chunk by its positions, and then by its channels for dW. No sum depends on how they are shared.
 type backward struct {
@@ -35,7 +36,7 @@ type backward struct {
 	chunkSize int
 
 	dw, dbias, dv []float64 // the totals; dw is transposed, Dim×width
-	sample        []float32 // Wx + bias of one position, which shows the units that are saturated
+	sample        []float32 // Wx + bias of the first position, from which TanhBackward guesses the units whose tanh stays near ±1
 
 	// The group. Item first+i has the kept positions from starts[i] to starts[i+1].
 	first                int
@@ -48,10 +49,10 @@ type backward struct {
 	x          []float32 // positions×Dim, in the batch itself or else in xRoom
 	xRoom      []float32
 	contiguous bool      // x is in the batch itself
-	faint      bool      // its part of dW goes through float64
+	faint      bool      // its terms of dW may be subnormal, and so go through float64
 	hidden     []float32 // positions×width: Wx + bias, and then its gradient
-	dhidden    packed    // that gradient again
-	partials   []float32 // for each side of positions, its sums of dbias and of dv
+	dhidden    packed    // that gradient again, as the right side of a product
+	partials   []float32 // the sums of dbias and of dv, for every side positions
 }
 
 // Backward is kernels.Attention.Backward on a SIMD path.
@@ -110,7 +111,7 @@ func (c *backward) items(end, positions int) {
 
 	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
 		c.startChunk()
-		c.share(c.hi-c.lo, forward)
+		c.runOnThreads(c.hi-c.lo, forward)
 		if len(c.sample) == 0 {
 			c.sample = append(c.sample, c.hidden[:c.width]...)
 		}
@@ -123,16 +124,16 @@ func (c *backward) items(end, positions int) {
 	}
 	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
 		c.startChunk()
-		c.share(c.hi-c.lo, byInputs)
+		c.runOnThreads(c.hi-c.lo, byInputs)
 		c.addPartials()
 		if c.grads.W != nil {
 			c.faint = c.isFaint()
-			c.share(c.Dim, byWeights)
+			c.runOnThreads(c.Dim, byWeights)
 		}
 	}
 }
 
-// startChunk begins the chunk at c.lo. Its values are read where they lie if they follow each other and dx spares them.
+// startChunk begins the chunk at c.lo. Its values are read where they lie if they follow each other and dx will not overwrite them.
 func (c *backward) startChunk() {
 	c.hi = min(c.lo+c.chunkSize, len(c.kept))
 	first, n := read.Adjacent(c.kept[c.lo:c.hi])
@@ -161,13 +162,13 @@ func (c *backward) clearMasked(item int, kept []int) {
 type stage int
 
 const (
-	forward stage = iota
-	byInputs
-	byWeights
+	forward   stage = iota // the scores, and each x·dy
+	byInputs               // the gradients by the hidden layer, bias, v and x
+	byWeights              // the gradient by W
 )
 
-// share runs a stage over n positions or channels of the chunk.
-func (c *backward) share(n int, s stage) {
+// runOnThreads runs a stage over n positions or channels of the chunk.
+func (c *backward) runOnThreads(n int, s stage) {
 	sides := roundUp(n, side) / side
 	const stagesAwake = 2 // a thread that one stage has woken is still awake for the next
 	if threads := min(parallel.Threads(c.hi-c.lo, c.cost(stagesAwake)), sides); threads > 1 {

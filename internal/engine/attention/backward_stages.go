@@ -33,7 +33,7 @@ func (c *backward) hiddenLayer(row int, scores []float64) {
 	c.score(c.path, scores, matrix{c.hidden[row*c.width:], c.width}, rowsApart(x, len(scores), c.Dim, offsets[:]))
 }
 
-// eachItem cuts n positions of the chunk by their items, and visits those as indexes into the group's.
+// eachItem visits the items that n positions of the chunk belong to. Those of an item are c.kept[lo:hi].
 func (c *backward) eachItem(row, n int, visit func(item, lo, hi int)) {
 	lo, end := c.lo+row, c.lo+row+n
 	next, _ := slices.BinarySearch(c.starts, lo+1)

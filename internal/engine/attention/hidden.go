@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// blockPositions is how many positions go through one block of the weights before the next block is read. It fits a byte.
+	// blockPositions is how many positions go through some strips of W before the next strips are read. An index of one fits a byte.
 	blockPositions = 32 * tile
 	// mostStrips is how many strips have their terms of a score added in float32.
 	mostStrips = 16
@@ -27,25 +27,25 @@ var hiddenBuffers scratch.Pool[float32]
 //
 // A position goes through float64 if float32 has overflowed on it, or would be very slow.
 func (n *Network) score(path isa.Path, scores []float64, hidden matrix, x rows) {
-	var placeRoom [blockPositions]uint8
-	places := placeRoom[:0]
+	var indexRoom [blockPositions]uint8
+	indexes := indexRoom[:0]
 	if n.firstSlow(x.values, x.offsets[:x.count]) == x.count {
 		n.layer(path, scores, hidden, x, false)
 	} else {
 		for i := range scores {
 			if scores[i] = math.NaN(); n.firstSlow(x.values, x.offsets[i:i+1]) > 0 {
-				places = append(places, uint8(i))
+				indexes = append(indexes, uint8(i))
 			}
 		}
-		n.scoreSome(path, scores, hidden, x, places, false)
+		n.scoreSome(path, scores, hidden, x, indexes, false)
 	}
-	places = placeRoom[:0]
+	indexes = indexRoom[:0]
 	for i, score := range scores {
 		if score != score {
-			places = append(places, uint8(i))
+			indexes = append(indexes, uint8(i))
 		}
 	}
-	n.scoreSome(path, scores, hidden, x, places, true)
+	n.scoreSome(path, scores, hidden, x, indexes, true)
 }
 
 // firstSlow finds the first row that would be slow in float32, to judge by three of its values, or returns len(offsets).
@@ -63,9 +63,9 @@ func (n *Network) firstSlow(values []float32, offsets []int) int {
 	return len(offsets)
 }
 
-// scoreSome is layer for the rows in some places.
-func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x rows, places []uint8, precise bool) {
-	switch len(places) {
+// scoreSome is layer for the rows that have these indexes.
+func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x rows, indexes []uint8, precise bool) {
+	switch len(indexes) {
 	case 0:
 		return
 	case x.count:
@@ -77,23 +77,23 @@ func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x ro
 		someScores [blockPositions]float64
 		someHidden matrix
 	)
-	for i, place := range places {
-		offsets[i] = x.offsets[place]
+	for i, index := range indexes {
+		offsets[i] = x.offsets[index]
 	}
 	if hidden.values != nil {
-		buffer := hiddenBuffers.Get(roundUp(len(places), tile) * n.width)
+		buffer := hiddenBuffers.Get(roundUp(len(indexes), tile) * n.width)
 		defer hiddenBuffers.Put(buffer)
 		someHidden = matrix{buffer.Values, n.width}
 	}
-	n.layer(path, someScores[:len(places)], someHidden, rowsAt(x.values, offsets[:len(places)]), precise)
-	for i, place := range places {
-		if scores[place] = someScores[i]; hidden.values != nil {
-			view.Copy(hidden.values[int(place)*hidden.stride:][:n.width], someHidden.values[i*n.width:][:n.width])
+	n.layer(path, someScores[:len(indexes)], someHidden, rowsAt(x.values, offsets[:len(indexes)]), precise)
+	for i, index := range indexes {
+		if scores[index] = someScores[i]; hidden.values != nil {
+			view.Copy(hidden.values[int(index)*hidden.stride:][:n.width], someHidden.values[i*n.width:][:n.width])
 		}
 	}
 }
 
-// layer is score in one precision. A position at which float32 overflows gets NaN.
+// layer does the work of score, in float32 or, if precise, in float64. A position at which float32 overflows gets NaN.
 func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, precise bool) {
 	var room []float32
 	if hidden.values == nil {

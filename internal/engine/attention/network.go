@@ -11,6 +11,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
+// A matrix product keeps so many rows (a tile) by so many columns (a strip) in registers.
 const tile, strip = loop.ProductTile, loop.ProductStrip
 
 // Network holds the parameters, packed for the matrix products. Units are padded with zeros to whole strips.
@@ -23,7 +24,7 @@ type Network struct {
 	bias, v    []float32
 	scoreV     []float32 // v/scale, whose sums cannot overflow
 	scale      float64
-	slow       bool // many weights are extreme
+	slow       bool // many weights are so small or so large that float32 could be very slow on them
 }
 
 // New packs w, which is len(v)×dim, bias, which may be nil, and v.

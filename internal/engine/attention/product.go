@@ -9,17 +9,17 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// mostDepth is the longest piece of a row that one call of a loop takes.
+// The depth of a product is the number of terms in each of its sums. mostDepth is the most that one call of a loop takes.
 const mostDepth = 1 << 11
 
 // rows is the left side of a product: the rows of values that start at some offsets.
 type rows struct {
 	values  []float32
-	offsets []int // for whole tiles: the last row fills its tile
+	offsets []int // a multiple of tile: the last row is repeated to make up the number
 	count   int
 }
 
-// rowsAt takes offsets that have room for whole tiles.
+// rowsAt pads offsets, whose capacity must reach the next multiple of tile.
 func rowsAt(values []float32, offsets []int) rows {
 	r := rows{values, offsets[:roundUp(len(offsets), tile)], len(offsets)}
 	for i := r.count; i < len(r.offsets); i++ {
@@ -49,7 +49,7 @@ func newPacked(depth, columns int) packed {
 	return packed{make([]float32, roundUp(columns, strip)/strip*packedStride(depth)), packedStride(depth)}
 }
 
-// from is p from one strip on, and in each from one row on.
+// from is p without the strips before first, and without the rows before row.
 func (p packed) from(first, row int) packed {
 	return packed{p.values[first*p.stride+row*strip:], p.stride}
 }

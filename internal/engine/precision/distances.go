@@ -26,8 +26,8 @@ func (d distances) share(lo, hi, threads int) {
 	}
 }
 
-// piece is the most channels that are measured from one origin. If that is an outlier,
-// the distances cancel by up to their number, which float64 can afford for so many.
+// piece is the most channels that are measured from one origin, their first value.
+// If that is an outlier, the error of their spread grows with their number, which float64 can afford up to here.
 const piece = 16 << 10
 
 func (d distances) measure(lo, hi int) {
@@ -83,7 +83,7 @@ func (d distances) block(lo, hi, channel, channels int) float32 {
 // With fewer channels than these, adding the lanes of a row together takes longer than laying rows side by side.
 const fewChannels = loop.TransposeBlock
 
-// measureFew measures positions lo to hi, which are such rows.
+// measureFew measures positions lo to hi, whose few channels are the rows of x.
 func (d distances) measureFew(lo, hi int, x []float32, channels int) {
 	const step = 15 * loop.TransposeBlock // an odd number of cache lines spreads the channels over the cache's sets
 	columns := scratch.Float32.Get(fewChannels * step)

@@ -62,7 +62,7 @@ func (c pooling) Pool(g *group.Group) {
 	sum.Pool(c.path, g.Outputs(c.dst), &g.Batch, &sum.Formula{Weights: weights.Of(g.Weights), Serial: g.Threads == 1})
 }
 
-// weigh gives the kept positions of an item weights that add up to 1. Those with no spread share them all.
+// weigh gives the kept positions of an item weights that add up to 1. If some have no spread, those get all the weight.
 func weigh(weights []float32, kept []int, d *distances) {
 	// The spreads of float32 values, and their inverses, are well inside the range of float64.
 	const exact = 0x1p900 // the precision of no spread, beside which no other shows

@@ -55,7 +55,7 @@ func setRates(rates *loop.AdamRates, step int, cfg *check.AdamConfig) {
 	rates.RestV = float32(cfg.Beta2 - (1 - float64(rates.RateV)))
 }
 
-// adam takes args that have their rates.
+// adam steps one tensor, by the rates that are set in args.
 func adam(path isa.Path, args *loop.Adam, param, grad, m, v []float32) {
 	for i, n := range blocks(param) {
 		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n

@@ -55,12 +55,12 @@ func blend[F view.Float](path isa.Path, avg, x []F, decay, rate float64) {
 	}
 }
 
-// blendTensors lets a run of short tensors share one call of the loop.
+// blendTensors lets neighbouring short tensors share one call of the loop.
 func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
-	const short, mostInRun = 2048, 64
+	const short, mostInCall = 2048, 64
 	near, far, share := fromNearerEnd(avg, x, decay, 1-decay)
 	for first, end := 0, 0; first < len(avg); first = end {
-		for decay > 0 && end < min(len(avg), first+mostInRun) && len(avg[end]) <= short {
+		for decay > 0 && end < min(len(avg), first+mostInCall) && len(avg[end]) <= short {
 			end++
 		}
 		if end > first {

@@ -11,13 +11,13 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Tensors views tensors without their type's name.
+// Tensors converts a list of any named slice type, without copying it.
 func Tensors[V ~[]float32](tensors []V) [][]float32 {
 	return unsafe.Slice((*[]float32)(unsafe.Pointer(unsafe.SliceData(tensors))), len(tensors))
 }
 
 // acrossTensors is parallel.Do over the elements of tensors laid end to end.
-// It calls whole with runs of tensors, and part with what a thread's range holds of a tensor that it cuts.
+// Each thread calls whole with the tensors that lie within its range, and part with its elements of one that lies across an end.
 func acrossTensors(threads int, tensors [][]float32, elements int, whole func(first, end int), part func(tensor, lo, hi int)) {
 	parallel.Do(threads, elements, func(lo, hi int) {
 		first, end := 0, 0 // the whole tensors so far; lo and hi count from the start of tensor i
@@ -37,7 +37,7 @@ func acrossTensors(threads int, tensors [][]float32, elements int, whole func(fi
 	})
 }
 
-// eachPart is acrossTensors for work that gains nothing from runs.
+// eachPart is acrossTensors for work that gains nothing from taking several tensors at once.
 func eachPart(threads int, tensors [][]float32, elements int, part func(tensor, lo, hi int)) {
 	acrossTensors(threads, tensors, elements, func(first, end int) {
 		for i := first; i < end; i++ {

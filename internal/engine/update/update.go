@@ -11,7 +11,7 @@ import (
 // block is the most elements that one call of a loop takes.
 const block = 1 << 15
 
-// blocks cuts out into the pieces, as start and length, that one call of a loop each takes.
+// blocks yields the start and the length of each block of an output.
 // A long slice is first cut at a cache line, so that no later store straddles two.
 func blocks[F view.Float](out []F) iter.Seq2[int, int] {
 	const long, lineBytes = 1024, 64
