@@ -154,7 +154,11 @@ func (r Recurrence) Join(local Doubles) Doubles {
 		return r.join(local, r.decay.byLane, r.decay.whole(), r.decay.lost)
 	}
 	y := local.Add(r.Carry)
-	r.Carry.Set(r.Carry.Add(r.t.Latest(local)))
+	if r.t.Scans() { // the next steps need not wait for a shuffle of y
+		r.Carry.Set(r.Carry.Add(r.t.Latest(local)))
+	} else {
+		r.Carry.Set(y)
+	}
 	return y
 }
 

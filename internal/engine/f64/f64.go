@@ -25,15 +25,15 @@ type Formula[F view.Float] struct {
 // A Kind is named after its kernel. Sum, Mean and PowerMean stand for the weighted ones too.
 type Kind uint8
 
-// The kinds. Those from PowerMean on take an exponential of each value.
+// The kinds. Those up to Min do little but read, and those from PowerMean on take an exponential of each value.
 const (
 	Sum Kind = iota
 	Mean
+	Max
+	Min
 	PositionMean
 	SoftmaxPool
 	InverseVarianceMean
-	Max
-	Min
 	MeanVariance
 	MeanStdDev
 	PowerMean
@@ -70,7 +70,7 @@ func Pool[F view.Float](path isa.Path, dst, second []F, b *view.Batch[F], f *For
 
 // share covers a batch with tasks, on several goroutines.
 func share[F view.Float](threads int, b *view.Batch[F], work func(parallel.Task)) {
-	parallel.Items(threads, b, parallel.Cut{Strip: loop.Outputs64, Long: partBlocks * blockLen(b.Dim)}, work)
+	parallel.Items(threads, b, parallel.Cut{Strip: loop.Outputs64, Long: partLen(b.Dim)}, work)
 }
 
 // PoolTask is Pool for the outputs of one task. It leaves the rest of dst and second alone.

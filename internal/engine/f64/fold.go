@@ -25,8 +25,8 @@ const (
 	toMapped             // the tile's
 )
 
-// partBlocks is the most blocks that are folded into one partial. Longer items are halved, which keeps their error small.
-const partBlocks = 16
+// partLen is the most positions that are folded into one partial. Longer items are halved, which keeps their error small.
+func partLen(dim int) int { return 16 * blockLen(dim) }
 
 // fold makes one pass over the tile, which sets the fold's planes of its partial.
 func (t *tile[F]) fold(f *fold, w weighting) {
@@ -37,7 +37,7 @@ var idlePartials = sync.Pool{New: func() any { return new(loop.Partial64) }}
 
 // foldBlocks folds blocks lo to hi. The order of the additions does not depend on the threads.
 func (t *tile[F]) foldBlocks(r *reader[F], into *loop.Partial64, f *fold, w weighting, lo, hi, threads int) {
-	if hi-lo <= partBlocks {
+	if hi-lo == 1 || (hi-lo)*t.blockLen <= partLen(t.batch.Dim) {
 		for index := lo; index < hi; index++ {
 			r.load(t, index, !f.weightsOnly || hi == 1) // a lone block stays at hand for the next pass
 			r.weigh(t, w)

@@ -237,7 +237,7 @@ func lehmerOf(p, lo, hi, ratio float64) float64 {
 	case p > 1:
 		ratio *= hi
 	case p > 0:
-		ratio = portable.Pow(hi, p) * ratio * portable.Pow(lo, 1-p)
+		ratio = portable.Exp(float64(p*portable.Log(hi)) + float64((1-p)*portable.Log(lo)) + portable.Log(ratio))
 	default:
 		ratio *= lo
 	}

@@ -31,7 +31,7 @@ func Softmax[F view.Float](path isa.Path, dst []F, b *view.Batch[F], temperature
 
 // SoftmaxTask is Softmax for the spans and the channels of one task. It leaves the rest of dst alone.
 func SoftmaxTask[F view.Float](path isa.Path, dst []F, b *view.Batch[F], temperature float64, task parallel.Task) {
-	t := borrowTile(path, b, &Formula[F]{Temperature: temperature}, task)
+	t := borrowTile(path, b, &Formula[F]{Kind: SoftmaxMean, Temperature: temperature}, task)
 	t.mapped = dst
 	for t.next() {
 		t.findPeaks(&greatest)

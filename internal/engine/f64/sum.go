@@ -118,28 +118,40 @@ func (t *tile[F]) divideAtScale(w weighting) {
 
 // inverseVarianceMean sets the results to Σσ⁻²·x/Σσ⁻², and the seconds to 1/Σσ⁻².
 func (t *tile[F]) inverseVarianceMean() {
-	scales, totals := &t.given.Scale, t.partial[loop.Total][:t.outputs()]
-	fill(scales[:t.sideOutputs()], 1)
+	fill(t.given.Scale[:t.sideOutputs()], 1)
 	t.mean(precisions)
-	if slices.Contains(totals, math.Inf(1)) {
-		// The lowest variance gets a precision of 2⁹⁸⁰. If it is 0, that leaves no weight to the others.
-		step := len(totals) / t.sideOutputs()
-		lowests, _ := t.findExtremes(&leastSide, scales)
-		for o, lowest := range lowests {
-			if scales[o] = 1; math.IsInf(totals[o*step], 1) {
-				scales[o] = math.Abs(lowest) * 0x1p980
-			}
+	overflowed := false
+	for o, total := range t.partial[loop.Total][:t.outputs()] {
+		if t.seconds[o] = 1 / total; total > math.MaxFloat64 {
+			overflowed = true
+		} else if 0 < total && total < 0x1p-1023 { // the result is at most the lowest variance
+			t.seconds[o] = min(t.seconds[o], math.MaxFloat64)
 		}
-		t.mean(precisions)
 	}
-	if !t.hasSidePerValue() {
-		t.spread(scales)
+	if overflowed {
+		t.rescalePrecisions()
 	}
+}
+
+// rescalePrecisions mends the outputs whose Σσ⁻² has overflowed.
+// Their lowest variance gets a precision of 2⁹⁸⁰. If it is 0, that leaves no weight to the others.
+func (t *tile[F]) rescalePrecisions() {
+	scales, totals := &t.given.Scale, t.partial[loop.Total][:t.outputs()]
+	sharing := len(totals) / t.sideOutputs()
+	lowests, _ := t.findExtremes(&leastSide, scales)
+	for o, lowest := range lowests {
+		if scales[o] = 1; math.IsInf(totals[o*sharing], 1) {
+			scales[o] = math.Abs(lowest) * 0x1p980
+		}
+	}
+	t.mean(precisions)
 	for o, total := range totals {
-		if t.seconds[o] = scales[o] / total; t.seconds[o] > math.MaxFloat64 && total > 0 {
-			t.seconds[o] = math.MaxFloat64 // it is at most the lowest variance
+		scale := scales[o/sharing]
+		if scale == 1 {
+			continue
 		}
-		if 0 < scales[o] && scales[o] < 1 && math.Abs(t.results[o]) < loop.SmallSum64 { // precisions that have underflowed could show
+		t.seconds[o] = scale / total
+		if scale > 0 && math.Abs(t.results[o]) < loop.SmallSum64 { // precisions that have underflowed could show
 			t.results[o] = unbounded.InverseVarianceMean(t.channelOf(o))
 		}
 	}

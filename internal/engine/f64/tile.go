@@ -42,10 +42,10 @@ type tile[F view.Float] struct {
 	faint    [loop.Outputs64]bool            // for each item, whether a weight is so far below the heaviest that it may have underflowed
 }
 
-// blockValues is the most values in a block.
+// blockValues is the most values in a block that is copied or given weights, which must stay in the cache.
 const blockValues = 8192
 
-// blockLen is the most positions in a block. It depends on nothing but Dim, so that an output is always added up in the same order.
+// blockLen is the most positions in a block. It does not depend on the other items, so that an output is always added up in the same order.
 func blockLen(dim int) int {
 	const mostRows = 512 // one lane takes them all, and its error grows with their number
 	if dim == 1 {
@@ -74,7 +74,7 @@ func poolFor[F view.Float](pools *[2]sync.Pool) *sync.Pool {
 // borrowTile gives a tile that lies just before the first of a task.
 func borrowTile[F view.Float](path isa.Path, b *view.Batch[F], f *Formula[F], task parallel.Task) *tile[F] {
 	t := borrow[tile[F], F](&idleTiles)
-	t.path, t.batch, t.formula, t.task, t.blockLen = path, *b, *f, task, blockLen(b.Dim)
+	t.path, t.batch, t.formula, t.task = path, *b, *f, task
 	t.item, t.channel, t.width, t.runs, t.waiting = task.Item, task.Channel, task.Channels, nil, nil
 	return t
 }
@@ -111,6 +111,7 @@ func (t *tile[F]) takeItems() {
 		t.waiting = t.runRoom[:count]
 		read.Runs(t.path, t.waiting, &t.batch, t.item)
 	}
+	t.blockLen = blockLen(t.batch.Dim)
 	lo, n := t.waiting[0].Lo, len(t.waiting)
 	hi := t.waiting[n-1].Hi
 	if n > 1 && (hi-lo > t.blockLen || t.batch.Spans().IsRanges()) {
@@ -118,6 +119,9 @@ func (t *tile[F]) takeItems() {
 	}
 	t.lo, t.hi, t.runs, t.waiting = lo, hi, t.waiting[:n], t.waiting[n:]
 	t.hasHoles = read.IsMasked(&t.batch) && slices.ContainsFunc(t.runs, read.Run.HasHoles)
+	if isWide[F]() && t.batch.Dim == 1 && !t.hasHoles && t.formula.Kind <= Min {
+		t.blockLen *= 4 // it is seldom copied, and is read so fast that the cost of a call would show
+	}
 }
 
 // fitting counts the runs that fit in one block with the first, and finds their end. They may overlap, and come in any order.

@@ -47,7 +47,7 @@ const leastFade = 0x1p-120
 const settledAfter = 40
 
 func (d deviation[F]) smoothPanel(p panel[F]) {
-	if d.decay == 0 {
+	if d.decay == 0 || p.span == 1 {
 		d.ofLoneValues(&p)
 		return
 	}
@@ -69,7 +69,7 @@ func (d deviation[F]) smoothPanel(p panel[F]) {
 	})
 }
 
-// ofLoneValues is the deviation at a decay of 0, where each step has all the weight.
+// ofLoneValues is the deviation at a decay of 0 or of a single step, where each step has all the weight.
 func (d deviation[F]) ofLoneValues(p *panel[F]) {
 	var ofFinite F
 	if d.correction >= 1 {

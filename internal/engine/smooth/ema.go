@@ -64,7 +64,7 @@ func (e *exponential[F]) alike(p *panel[F], first int) int {
 func (e *exponential[F]) advance(p *panel[F]) {
 	weight := 1.0
 	switch {
-	case e.decay == 0:
+	case e.decay == 0, p.span == 1 && e.weight == nil && (e.start == fromFirst || e.start == debiased):
 		e.copyValues(p)
 	case p.span == 1 && p.rows > 1 && p.runs == nil && p.channels == p.dim:
 		weight = e.smoothOneStep(p)
@@ -81,7 +81,7 @@ func (e *exponential[F]) advance(p *panel[F]) {
 	}
 }
 
-// copyValues is all that a decay of 0 does.
+// copyValues is all that a decay of 0 does, and the first step of an average that has no bias.
 func (e *exponential[F]) copyValues(p *panel[F]) {
 	p.copyValues()
 	var one panel[F]
