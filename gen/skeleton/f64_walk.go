@@ -84,6 +84,9 @@ func (w walk64) along(it item64) {
 				entries[p][r].Set(entry)
 			}
 		}
+		if lanes == loop.Lanes64 && !w.Costly { // loads of whole cache lines outrun the hardware's prefetching
+			Prefetch(it.first.x.As(simd.F32).At(16*LineFloats), rowsPerStep*LineFloats)
+		}
 		step(rowsPerStep)
 	})
 	b.While(left.AtLeast(1), func() {
