@@ -113,8 +113,11 @@ func querySums(b *simd.Builder) {
 					tile[h] = append(tile[h], b.F32(0).Var())
 				}
 			}
-			stride := b.Arg("Stride")
+			stride, ahead := b.Arg("Stride"), b.Arg("Ahead")
 			b.Repeat(b.Arg("Len"), func() {
+				for lane := 0; lane < width*lanes; lane += skeleton.LineFloats {
+					x.At(lane).Indexed(ahead).PrefetchFar()
+				}
 				addBySplats(tile, cursors, func(register, _ int) simd.Vec { return part.Load(x.At(register * lanes)) }, 1)
 				x.Advance(stride)
 				first.Step(1)

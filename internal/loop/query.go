@@ -9,6 +9,7 @@ type QueryProduct struct {
 	Len, Stride int
 	Channels    int
 	Heads       int
+	Ahead       int // QuerySums prefetches so many values past those that it reads
 
 	Scores     *float32 // Heads×QueryBlock: the scores, or the weights
 	Vectors    *float32 // for each head, its query or its sums

@@ -133,6 +133,7 @@ func (c *call) score(room *blockRoom, block read.Block[float32], first, heads in
 func (c *call) sum(room *blockRoom, block read.Block[float32], heads int) {
 	for channel := 0; channel < c.dim; channel += callChannels {
 		args := c.product(room, block, room.sums, heads, channel)
+		args.Ahead = block.Len * block.Stride
 		wavg.On(c.path).QuerySums(&args)
 	}
 }
