@@ -136,10 +136,23 @@ func (w windowWalk) total() {
 // Blocks whose windows are all full, and a mean's blocks in which no window can be flat, have quicker forms that give the same bits.
 func (w windowWalk) blocks() {
 	b := w.b
-	first, full := b.Arg("LastBlock").Var(), w.Factors(b.Field("Window").Splat())
+	full, row := w.Factors(b.Field("Window").Splat()), b.Int(0).Var()
+	if w.apart {
+		w.row(row, full)
+		return
+	}
+	b.DoWhile(func() {
+		w.row(row, full)
+		row.Set(row.Add(b.Arg("Steps")))
+	}, row.Less(b.Arg("AllSteps")))
+}
+
+// row writes the outputs of the row that starts at a step, given the factors of a full window.
+func (w windowWalk) row(start simd.Int, full []simd.Vec) {
+	b, first := w.b, w.b.Arg("LastBlock").Var()
 	eachBlock := func(from simd.Int, write func(at windowCursor, steps simd.Int)) {
 		b.While(first.Less(from).Not(), func() {
-			write(w.cursor(first), b.Arg("Steps").Sub(first).Min(b.Arg("Block")))
+			write(w.cursor(start.Add(first)), b.Arg("Steps").Sub(first).Min(b.Arg("Block")))
 			first.Set(first.Sub(b.Arg("Block")))
 		})
 	}

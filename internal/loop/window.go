@@ -35,6 +35,7 @@ type Windows struct {
 	Totals   bool            // all that the loop does is write to Partials those of the first Block steps
 
 	Steps, Block, Lead int
+	AllSteps           int // Steps, or a multiple for several rows that follow each other
 	LastBlock          int // the step at which it starts
 	Skip               int // the steps in memory between a block and its lead: the Gap, unless that was cut out
 	Growing            int // the blocks that start before this step have windows that are not full

@@ -31,8 +31,11 @@ type job[F view.Float] struct {
 	middle  int // whole blocks between a window's tail and its head
 	lead    int // steps from the oldest of a block's first window to its middle
 	stretch int // the most steps of a lane, in whole blocks
+	rows    int // the most of a lane, if it has whole ones, and otherwise 1
 	groups  int // the most of a tile
 	blocks  int // in the longest row
+
+	inStretches bool // the lanes hold stretches of time, and the groups channels; otherwise the lanes hold channels
 
 	tile            tile                  // the one in hand
 	values, weights []float64             // of a tile that is copied: its lead and its steps
@@ -58,12 +61,14 @@ func (j *job[F]) slide() {
 }
 
 // blockOf is the length of a window's blocks. Those of a long window are whole squares, and leave few steps over.
-func blockOf(window int) int {
+func blockOf(window, steps int) int {
 	switch {
 	case window < 2*loop.WindowLanes:
 		return window
 	case window <= longestBlock:
 		return window &^ (loop.WindowLanes - 1)
+	case steps <= longestBlock/2: // any length would make one block of them
+		return longestBlock / 2
 	}
 	best, leastWaste := 0, math.MaxInt
 	for block := longestBlock; block >= longestBlock/2; block -= loop.WindowLanes {
@@ -77,31 +82,37 @@ func blockOf(window int) int {
 
 // plan cuts the rows into blocks, and those into stretches that keep the lanes busy.
 func (j *job[F]) plan() {
-	j.block = blockOf(j.Window)
+	j.block = blockOf(j.Window, j.Steps)
 	j.middle, j.lead, j.blocks = j.Window/j.block-1, j.block-1+j.Window%j.block, divideUp(j.Steps, j.block)
-	var stretches int // in a row
-	if j.inStretches() {
-		j.groups = j.Dim
-		stretches = max(divideUp(loop.WindowLanes, j.end-j.first), divideUp(j.blocks, divideUp(tileGroups, j.groups*j.block)))
+
+	// Channels that fill more than half of the lanes are better left where they lie than in a copy that outgrows the cache.
+	tooLarge := 2*j.Dim > loop.WindowLanes && j.Dim*min(j.block, j.Steps) > 2*tileGroups
+	j.inStretches = j.Dim < loop.WindowLanes && j.Channels == j.Dim && !tooLarge
+	rows, steps := j.end-j.first, 0 // for each lane; steps are those worth a call
+	if j.inStretches {
+		j.groups, rows, steps = j.Dim, divideUp(rows, loop.WindowLanes), tileGroups/j.Dim
+		steps = min(steps, divideUp((j.end-j.first)*j.Steps, loop.WindowLanes))
 	} else {
 		j.groups = min(divideUp(j.Channels, loop.WindowLanes), stripGroups/j.block&^1)
-		stretches = divideUp(j.blocks, divideUp(max(tileGroups/j.groups, 32), j.block))
+		steps = max(tileGroups/j.groups, 32)
 	}
-	j.stretch = j.block
-	if j.middle == 0 {
-		j.stretch *= divideUp(j.blocks, stretches)
+
+	j.stretch, j.rows = j.block, 1
+	switch {
+	case 2*j.Steps <= steps && j.Runs == nil && j.RowStride == j.Steps*j.Dim:
+		j.rows = min(rows, steps/j.Steps)
+		j.stretch = roundUp(j.rows*j.Steps, j.block)
+	case j.middle == 0:
+		j.stretch *= divideUp(j.blocks, divideUp(j.blocks, divideUp(steps, j.block)))
 	}
 }
-
-// inStretches reports whether the lanes hold stretches of time, and the groups channels. Otherwise the lanes hold channels.
-func (j *job[F]) inStretches() bool { return j.Dim < loop.WindowLanes && j.Channels == j.Dim }
 
 // borrow lays out the scratch memory, from the start of a cache line on, and sets the arguments that all tiles share.
 func (j *job[F]) borrow() *scratch.Buffer[float64] {
 	const lanes, keptSize = loop.WindowLanes, 2 * 2 * loop.WindowLanes
 	weights := (j.lead + j.stretch + lanes) * lanes // no copy is shorter than lanes
 	values, tails, planes := weights, (lanes+j.lead+1)*keptSize, j.groups*loop.PartialFields*lanes
-	if j.inStretches() {
+	if j.inStretches {
 		values *= j.Dim
 	}
 	room := scratch.Float64.Get(lanes + 2*values + weights + tails + planes)
@@ -141,15 +152,15 @@ func (j *job[F]) slideTile() {
 		j.args.Position[i] = float64(l.position)
 	}
 	j.args.Growing, j.args.Reach = max(0, j.Window-1-earliest), max(0, latest-j.middle*j.block)
-	if j.args.LastBlock = j.stretch - j.block; t.steps < j.stretch {
-		j.args.LastBlock = (t.steps - 1) / j.block * j.block
+	if j.args.LastBlock = j.stretch - j.block; t.steps < j.stretch || j.rows > 1 {
+		j.args.LastBlock = (min(t.steps, j.Steps) - 1) / j.block * j.block
 	}
 	if j.partials != nil {
 		j.movePartials(false)
 	}
 	// In place, one lane would replace the lead of the next before that has come to its first block.
 	wholeSquares, leadsLast := shortest == t.steps && (t.steps|j.block)%loop.WindowLanes == 0, t.steps <= j.block || &j.X[0] != &j.Dst[0]
-	if !j.inStretches() || j.Dim == 1 && j.args.Growing == 0 && wholeSquares && leadsLast {
+	if !j.inStretches || j.Dim == 1 && j.args.Growing == 0 && wholeSquares && leadsLast {
 		j.runInPlace()
 	} else {
 		j.runOnCopy()
@@ -159,7 +170,7 @@ func (j *job[F]) slideTile() {
 
 // run calls the loop of the statistic.
 func (j *job[F]) run() {
-	j.args.Steps = j.tile.steps
+	j.args.Steps, j.args.AllSteps = min(j.tile.steps, j.Steps), j.tile.steps
 	switch loops := wavg.On(j.Path); j.Kind {
 	case moving.Mean:
 		loops.MovingMean(&j.args)

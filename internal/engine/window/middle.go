@@ -51,7 +51,7 @@ func mergeMiddles[P moving.Partial[P], F view.Float](j *job[F], prepare func(P) 
 
 // totalTile notes the partial of each lane's block.
 func (j *job[F]) totalTile() {
-	if !j.inStretches() || j.Dim == 1 {
+	if !j.inStretches || j.Dim == 1 {
 		j.runInPlace()
 	} else {
 		j.runOnCopy()
@@ -64,7 +64,7 @@ func (j *job[F]) movePartials(fromPlanes bool) {
 	t, fields := &j.tile, j.fields
 	channelStride := (j.end - j.first) * j.blocks * fields
 	laneStride, groupStride, lanes := channelStride, loop.WindowLanes*channelStride, t.channels
-	if j.inStretches() {
+	if j.inStretches {
 		laneStride, groupStride, lanes = 0, channelStride, t.channels*loop.WindowLanes
 	}
 	for i := range uint(lanes) {

@@ -10,7 +10,7 @@ type tile struct {
 	channels int
 }
 
-// A lane is a stretch of a row. Lanes that hold channels all have the same.
+// A lane is a stretch of a row, or some whole rows. Lanes that hold channels all have the same.
 type lane struct {
 	block    int // the index of its first, among those of all the job's rows
 	start    int // the element of its first step, in channel 0
@@ -25,14 +25,15 @@ func (j *job[F]) eachTile(moreThan int, visit func()) {
 	filled := 0
 	for blocks, block := j.stretch/j.block, (j.Steps-1)/j.stretch*(j.stretch/j.block); block >= 0; block -= blocks {
 		position := block * j.block
-		for r := j.first; r < j.end; r++ {
+		for r := j.first; r < j.end; r += j.rows {
 			start, steps := j.row(r)
+			steps *= min(j.rows, j.end-r)
 			if steps-position <= moreThan {
 				continue
 			}
 			l := &t.lanes[filled]
 			l.block, l.start, l.position, l.steps = (r-j.first)*j.blocks+block, start+position*j.Dim, position, min(j.stretch, steps-position)
-			if !j.inStretches() {
+			if !j.inStretches {
 				j.visitStrips(visit)
 			} else if filled++; filled == len(t.lanes) {
 				j.visitStretches(filled, visit)

@@ -10,7 +10,7 @@ import (
 // runInPlace runs the loop on a tile where it lies. Its lanes hold channels, or else whole blocks of one channel.
 func (j *job[F]) runInPlace() {
 	t, args := &j.tile, &j.args
-	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = isFloat64[F](), j.inStretches(), t.channels, j.Dim, j.middle*j.block
+	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = isFloat64[F](), j.inStretches, t.channels, j.Dim, j.middle*j.block
 	args.Ahead = j.stepsAhead() * j.Dim
 	first := 0
 	if args.Apart {
@@ -106,9 +106,9 @@ func (j *job[F]) stepsAhead() int {
 	switch {
 	case len(j.X) <= 1<<20:
 		return 0
-	case !j.inStretches() && j.tile.lanes[0].position == 0:
+	case !j.inStretches && j.tile.lanes[0].position == 0:
 		return j.Steps
-	case !j.inStretches():
+	case !j.inStretches:
 		return -j.stretch
 	case j.end-j.first > loop.WindowLanes:
 		return loop.WindowLanes * j.Steps
