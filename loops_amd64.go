@@ -2956,6 +2956,26 @@ func magnitudesAVX2(args *loop.Magnitudes)
 //go:noescape
 func magnitudesAVX512(args *loop.Magnitudes)
 
+// Scale64 sets Dst = Factor·X.
+//
+//go:noinline
+func (path loops) Scale64(args *loop.Scale64) {
+	switch path.ID {
+	case isa.AVX2:
+		scale64AVX2(args)
+	case isa.AVX512:
+		scale64AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scale64AVX2(args *loop.Scale64)
+
+//go:noescape
+func scale64AVX512(args *loop.Scale64)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline

@@ -2221,6 +2221,21 @@ func (path loops) Magnitudes(args *loop.Magnitudes) {
 //go:noescape
 func magnitudesNEON(args *loop.Magnitudes)
 
+// Scale64 sets Dst = Factor·X.
+//
+//go:noinline
+func (path loops) Scale64(args *loop.Scale64) {
+	switch path.ID {
+	case isa.NEON:
+		scale64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scale64NEON(args *loop.Scale64)
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline

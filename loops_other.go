@@ -1486,6 +1486,16 @@ func (path loops) Magnitudes(args *loop.Magnitudes) {
 	}
 }
 
+// Scale64 sets Dst = Factor·X.
+//
+//go:noinline
+func (path loops) Scale64(args *loop.Scale64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline

@@ -58,7 +58,7 @@ var library = []loops.Loop{
 	loops.Expand,
 	loops.GrowingMean, loops.ShortWindow,
 	loops.MovingMean, loops.MovingRisingMean, loops.MovingWeightedMean, loops.MovingDeviation, loops.MovingExtreme,
-	loops.StretchesToLanes, loops.LanesToStretches, loops.Magnitudes,
+	loops.StretchesToLanes, loops.LanesToStretches, loops.Magnitudes, loops.Scale64,
 	loops.DecayingMean, loops.DecayingStep, loops.DeviationShares, loops.DecayingDeviation, loops.Decays, loops.DebiasDecays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
 	loops.HoltSteps, loops.HoltForecast,
 	loops.HoltErrors, loops.HoltSlopes, loops.CandidateDot, loops.CandidateAddScaled,

@@ -202,7 +202,7 @@ func TestLoneFlatWindowsAreExactInFloat64(t *testing.T) {
 	}
 }
 
-// Some outputs have already replaced their values when the engine meets two that would overflow.
+// Outputs that replace their values cannot be worked out again after two of those have overflowed.
 func TestOverflowInOneChannelInPlace(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	testkit.OnEveryPath(t, func(t *testing.T) {
@@ -221,6 +221,51 @@ func TestOverflowInOneChannelInPlace(t *testing.T) {
 			if !slices.Equal(f64.SMA(x, b, window), apart) || math.IsInf(slices.Max(apart), 0) {
 				t.Fatalf("Count and Dim %v, window %d: the largest float64 at %d overflows, or gives other outputs in place", layout, window, at)
 			}
+		}
+	})
+}
+
+// The engine reads a series where it lies or from a copy, depending on its length, its neighbours and where the outputs go.
+func TestWindowsHaveTheSameBitsInEveryLayout(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, path := range slices.DeleteFunc(kernels.Paths(), func(path string) bool { return path == "generic" }) {
+		testkit.UsePath(t, path)
+		for turn := range 240 {
+			s, window := windowStatistics[turn%len(windowStatistics)], 1+random.IntN(2<<random.IntN(10))
+			x := make([]float64, 1+random.IntN(30*min(window, 200)))
+			weights := make([]float64, len(x))
+			for step := range x {
+				x[step], weights[step] = random.NormFloat64(), random.Float64()
+			}
+			alone := s.in64(nil, f64.Sequences(x, 1, len(x), 1), weights, window)
+			layout := [][2]int{{1, 1}, {17, 1}, {3, 2}, {2, 6}, {2, 19}}[random.IntN(5)]
+			if !slices.EqualFunc(s.run(true, x, weights, layout, window), alone, sameOrBothNaN) {
+				t.Fatalf("%s on %s, window %d of %d steps: Count and Dim %v in place differ from a lone series", s.name, path, window, len(x), layout)
+			}
+		}
+	}
+}
+
+func sameOrBothNaN(x, y float64) bool { return x == y || math.IsNaN(x) && math.IsNaN(y) }
+
+// The squares of these values overflow or underflow. A neighbouring channel of quite another size must not matter.
+func TestMovingDeviationsScaleWithTheirValues(t *testing.T) {
+	const length, window = 900, 40
+	random := rand.New(rand.NewPCG(9, 10))
+	x, deviations := make([]float64, length), deviationOf(f64.SMAStdDev, 0)
+	for step := range x {
+		x[step] = random.NormFloat64()
+	}
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		want := deviations(nil, f64.Sequences(x, 1, length, 1), nil, window)
+		for _, exponents := range [][]int{{1021}, {-900}, {700, 500}, {900, 0, -900}} {
+			var data, scaledWant []float64
+			for step := range x {
+				for _, e := range exponents {
+					data, scaledWant = append(data, math.Ldexp(x[step], e)), append(scaledWant, math.Ldexp(want[step], e))
+				}
+			}
+			testkit.AllNear(t, deviations(nil, f64.Sequences(data, 1, length, len(exponents)), nil, window), scaledWant, 0, oracle.Modelled/1e6)
 		}
 	})
 }

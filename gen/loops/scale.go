@@ -13,3 +13,9 @@ func scale(b *simd.Builder) {
 	factor := b.Field("Factor").Splat()
 	skeleton.Elementwise(b, b.Arg("N"), 4, []simd.Ptr{dst, x}, func(at skeleton.Slot) { at.Store(dst, at.Load(x).Mul(factor)) })
 }
+
+var Scale64 = define[loop.Scale64]("Scale64", "sets Dst = Factor·X.", func(b *simd.Builder) {
+	dst, x := b.Cursor("Dst"), b.Cursor("X")
+	factor := b.Field("Factor").Splat()
+	skeleton.EachDouble(b, b.Len("X"), []simd.Ptr{dst, x}, func(at skeleton.DoubleSlot) { at.Wide.Store(dst, at.Wide.Load(x).Mul(factor)) })
+})

@@ -166,16 +166,9 @@ func (l windowLanes) walk(from windowCursor, n simd.Int, direction int, next fun
 	if !l.apart {
 		bytes, weights = l.b.Arg("Stride").Times(direction*size), direction*loop.WindowLanes
 	}
-	ahead := l.b.Arg("Ahead")
+	fetchAhead := l.fetcher(at, direction > 0)
 	l.b.While(left.AtLeast(1), func() {
-		l.b.Rarely(ahead.IsZero().Not(), func() {
-			if l.fetch(at.value.Add(ahead)); direction > 0 {
-				l.fetch(at.output.Add(ahead))
-			}
-			if l.apart && l.weighted {
-				l.fetch(at.weight.Add(ahead))
-			}
-		})
+		fetchAhead()
 		for i := range l.slots {
 			visit(at, i)
 		}
@@ -187,12 +180,29 @@ func (l windowLanes) walk(from windowCursor, n simd.Int, direction int, next fun
 	})
 }
 
-// fetch asks for the memory of all the lanes at a step.
-func (l windowLanes) fetch(p simd.Ptr) {
-	for _, start := range l.starts {
-		p.Indexed(start).PrefetchFar()
+// fetcher returns the function that asks for the memory ahead of a cursor. It leaves out the last few channels, which share their lines with others.
+func (l windowLanes) fetcher(at windowCursor, withOutputs bool) func() {
+	if !l.slots[0].Wide.Whole() {
+		return func() {}
 	}
-	for lane := 0; !l.apart && lane < l.lane(len(l.slots)); lane += loop.WindowLanes {
-		p.At(lane).PrefetchFar()
+	ahead, series := l.b.Arg("Ahead"), []simd.Ptr{at.value}
+	if withOutputs {
+		series = append(series, at.output)
+	}
+	if l.apart && l.weighted {
+		series = append(series, at.weight)
+	}
+	return func() {
+		l.b.Rarely(ahead.IsZero().Not(), func() {
+			for _, p := range series {
+				p = p.Add(ahead)
+				for _, start := range l.starts {
+					p.Indexed(start).PrefetchFar()
+				}
+				for lane := 0; !l.apart && lane < l.lane(len(l.slots)); lane += loop.WindowLanes {
+					p.At(lane).PrefetchFar()
+				}
+			}
+		})
 	}
 }

@@ -6,3 +6,9 @@ type Scale struct {
 	N      int
 	Factor float32
 }
+
+// Scale64 is Scale for float64.
+type Scale64 struct {
+	Dst, X []float64
+	Factor float64
+}

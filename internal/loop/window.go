@@ -26,7 +26,8 @@ type Windows struct {
 	Ahead           int // elements from those of the Values and Outputs to some that are worth fetching, or 0
 
 	// Apart says that there is just one group, whose lanes each have their steps together in memory, from their Starts on.
-	// The Weights then lie like the Values. The windows must be full, and Block and Steps multiples of WindowLanes. The Lead is read as if it were one too.
+	// The Weights then lie like the Values. The windows must be full, and Block and Steps multiples of WindowLanes.
+	// Block is at least twice that, and the Lead is read as if it were a multiple too.
 	Apart  bool
 	Starts [WindowLanes]int
 

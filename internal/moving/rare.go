@@ -57,14 +57,26 @@ func (of Series[F]) Rare(s Statistic, write func(step int, y float64)) {
 	}
 	y := scratch.Float64.Get(len(of.X))
 	defer scratch.Float64.Put(y)
-	of.Apply(s, y.Values)
-	for step, left := first, 0; step < len(of.X); step, left = step+1, max(left-1, 0) {
-		if spoils(step) {
-			left = s.Window
+	for ; first < len(of.X); first++ {
+		if !spoils(first) {
+			continue
 		}
-		if left > 0 {
+		// The outputs from first to end are all rare, and their windows go back to oldest.
+		oldest, end := max(0, first-(s.Window-1)), first+1
+		for step := first; step < end; step++ {
+			if spoils(step) {
+				end = step + min(s.Window, len(of.X)-step)
+			}
+		}
+		part := Series[F]{X: of.X[oldest:end]}
+		if of.Weights != nil {
+			part.Weights = of.Weights[oldest:end]
+		}
+		part.Apply(s, y.Values[oldest:end])
+		for step := first; step < end; step++ {
 			write(step, y.Values[step])
 		}
+		first = end - 1
 	}
 }
 

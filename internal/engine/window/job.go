@@ -15,6 +15,8 @@ const (
 	// longestBlock bounds how many additions follow one another, and what a deviation loses to an outlier at its origin:
 	// at worst 1.5 × its square × 2⁻⁵³ of the variance, which is about half of what the bound of float64 allows.
 	longestBlock = 256
+	// leastSquareBlock is the length from which blocks are multiples of loop.WindowLanes, the side of the squares that are transposed.
+	leastSquareBlock = 2 * loop.WindowLanes
 	// tileGroups is about how many groups, over all its steps, a tile can have and stay in the fastest cache.
 	tileGroups = 256
 	// stripGroups is the same for a tile that is not copied. It only bounds the length of a call.
@@ -60,10 +62,10 @@ func (j *job[F]) slide() {
 	j.eachTile(0, j.slideTile)
 }
 
-// blockOf is the length of a window's blocks. Those of a long window are whole squares, and leave few steps over.
+// blockOf is the length of a window's blocks. The steps left over lengthen each lead, so a long window looks for a length that leaves few.
 func blockOf(window, steps int) int {
 	switch {
-	case window < 2*loop.WindowLanes:
+	case window < leastSquareBlock:
 		return window
 	case window <= longestBlock:
 		return window &^ (loop.WindowLanes - 1)
@@ -158,14 +160,21 @@ func (j *job[F]) slideTile() {
 	if j.partials != nil {
 		j.movePartials(false)
 	}
-	// In place, one lane would replace the lead of the next before that has come to its first block.
-	wholeSquares, leadsLast := shortest == t.steps && (t.steps|j.block)%loop.WindowLanes == 0, t.steps <= j.block || &j.X[0] != &j.Dst[0]
-	if !j.inStretches || j.Dim == 1 && j.args.Growing == 0 && wholeSquares && leadsLast {
+	if !j.inStretches || shortest == t.steps && j.fitsSquares() {
 		j.runInPlace()
 	} else {
 		j.runOnCopy()
 		j.scatter()
 	}
+}
+
+// fitsSquares reports whether the loop can transpose a tile of equal stretches by itself, as a loop.Windows that is Apart.
+func (j *job[F]) fitsSquares() bool {
+	if j.Dim > 1 || j.args.Growing > 0 || j.block < leastSquareBlock || j.tile.steps%loop.WindowLanes != 0 {
+		return false
+	}
+	// A lane takes its last block first. In place, that would replace the lead of the next lane's first block.
+	return j.tile.steps <= j.block || &j.X[0] != &j.Dst[0]
 }
 
 // run calls the loop of the statistic.

@@ -106,10 +106,7 @@ func (j *job[F]) magnitudes(x []F, dim, channels int) moving.Range {
 // scale writes the values times a factor to Dst, and makes those the values.
 func (j *job[F]) scale(factor float64) {
 	j.eachSpan(j.Dim, j.Channels, func(lo, hi int) {
-		dst := j.Dst[lo:hi]
-		for i, x := range j.X[lo:hi] {
-			dst[i] = x * F(factor)
-		}
+		wavg.On(j.Path).Scale64(&loop.Scale64{Dst: viewAs[float64](j.Dst[lo:hi]), X: viewAs[float64](j.X[lo:hi]), Factor: factor})
 	})
 	j.X = j.Dst
 }

@@ -32,7 +32,7 @@ const jobSize = 32 << 10
 // Slide writes a statistic of the window that ends at each step.
 func Slide[F view.Float](p *Panel[F], s moving.Statistic) {
 	rows := max(1, jobSize/(p.Steps*p.Channels))
-	if p.Dim < loop.WindowLanes {
+	if p.Dim < loop.WindowLanes && p.Steps < 8*loop.WindowLanes*longestBlock { // too short to fill the lanes of many tiles
 		rows = roundUp(rows, loop.WindowLanes)
 	}
 	for first := 0; first < p.Rows; first += rows {
