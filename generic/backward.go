@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -24,12 +25,12 @@ func WeightedMeanBackward[F Float](dx, dweights []F, b Batch[F], weights, dy []F
 			view.Clear(it.span(dweights, 1))
 			continue
 		}
-		if !isFinite(total) {
+		if !arith.IsFinite(total) {
 			frac, exp := exactSum(w)
 			total, scale = math.Ldexp(frac, exp-64)+0*frac, 0x1p-64 // in range if it had only overflowed, and otherwise NaN
 		}
 		for k := range shares {
-			shares[k] = share(scale*weightAt(w, k), total)
+			shares[k] = share(scale*arith.WeightAt(w, k), total)
 		}
 		if out := it.span(dweights, 1); out != nil {
 			view.Clear(out)

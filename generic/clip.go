@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 )
 
@@ -11,7 +12,7 @@ import (
 func ClipNorm[F Float, V ~[]F](grads []V, limit float64) (norm float64) {
 	check.ClipNorm("generic.ClipNorm", grads, limit)
 	scale, root := 1.0, scaledNorm(grads, 1)
-	if isWide[F]() && !inSquaringRange(root) {
+	if arith.Is64[F]() && !inSquaringRange(root) {
 		largest := 0.0
 		for _, g := range grads {
 			largest = max(largest, largestMagnitude([]F(g)))
@@ -19,7 +20,7 @@ func ClipNorm[F Float, V ~[]F](grads []V, limit float64) (norm float64) {
 		scale = unitScale(largest)
 		root = scaledNorm(grads, scale)
 	}
-	if norm = root / scale; norm > limit && isFinite(norm) {
+	if norm = root / scale; norm > limit && arith.IsFinite(norm) {
 		for _, g := range grads {
 			for i, x := range g {
 				g[i] = F(float64(x) * scale / root * limit)

@@ -41,3 +41,9 @@ func flushed[F Float](x float64) F {
 	}
 	return F(x)
 }
+
+// unitScale is a power of two, at most 2^±900, that brings x toward 1.
+func unitScale(x float64) float64 {
+	_, exp := math.Frexp(x)
+	return math.Ldexp(1, min(max(-exp, -900), 900))
+}

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 )
@@ -53,7 +54,7 @@ type gemColumn struct {
 // newGeMColumn also sets logs to ln(x/pivot).
 func newGeMColumn[F Float](logs []float64, x []F, p, eps float64) gemColumn {
 	g := gemColumn{p: p, eps: eps, pivot: max(greatest(x), eps)}
-	if !isFinite(g.pivot) {
+	if !arith.IsFinite(g.pivot) {
 		g.pivot = math.NaN()
 	} else if p < 0 {
 		g.pivot = max(least(x, 1), eps)

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/lanczos"
 )
@@ -35,7 +36,7 @@ func (it *item[F]) topSingularVector() []float64 {
 	for k := range u {
 		largest = max(largest, largestMagnitude(it.row(k)))
 	}
-	if largest == 0 || !isFinite(largest) {
+	if largest == 0 || !arith.IsFinite(largest) {
 		fill(u, 1+0*largest)
 		return u
 	}

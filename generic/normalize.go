@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 )
 
@@ -12,7 +13,7 @@ func Normalize[F Float](dst, x []F, dim int) []F {
 	for lo := 0; lo < len(x); lo += dim {
 		row, out := x[lo:][:dim], dst[lo:][:dim]
 		norm := math.Sqrt(sumOfSquares(row, nil, 0))
-		if isWide[F]() && !inSquaringRange(norm) {
+		if arith.Is64[F]() && !inSquaringRange(norm) {
 			row = scaled(out, row, unitScale(largestMagnitude(row)))
 			norm = math.Sqrt(sumOfSquares(row, nil, 0))
 		}

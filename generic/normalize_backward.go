@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 )
 
@@ -19,7 +20,7 @@ func NormalizeBackward[F Float](dx, x []F, dim int, dy []F) {
 	for lo := 0; lo < len(dx); lo += dim {
 		dx, x, dy := dx[lo:][:dim], x[lo:][:dim], dy[lo:][:dim]
 		scale := 1.0
-		if isWide[F]() {
+		if arith.Is64[F]() {
 			scale = unitScale(largestMagnitude(x))
 		}
 		scaled(v, x, scale)

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/unbounded"
 )
@@ -124,7 +125,7 @@ func newShares[F Float](weights []F, n int) shares[F] {
 		return shares[F]{scale: 1, total: float64(n)}
 	}
 	lo, hi := extremes(weights)
-	if !(lo >= 0 && isFinite(hi)) {
+	if !(lo >= 0 && arith.IsFinite(hi)) {
 		return shares[F]{total: math.NaN()}
 	}
 	var total tally

@@ -1,6 +1,10 @@
 package generic
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/arith"
+)
 
 // A step of an exponential average sets it to keep·average + rate·x, where keep + rate is 1.
 type step struct {
@@ -9,8 +13,8 @@ type step struct {
 }
 
 func stepOf[F Float](keep, rate float64) step {
-	if !isWide[F]() || rate < slowRate {
-		return step{keep, rate, keep > 0 && rate > 0 && !isWide[F]()}
+	if !arith.Is64[F]() || rate < slowRate {
+		return step{keep, rate, keep > 0 && rate > 0 && !arith.Is64[F]()}
 	}
 	// If the two add up to no more than 1, an average of the largest float64 cannot round to infinity.
 	if rate = 1 - keep; 1-rate < keep {
@@ -21,7 +25,7 @@ func stepOf[F Float](keep, rate float64) step {
 
 // mix is an ordinary step. A constant must not drift, which narrowing to float32 sees to by itself.
 func mix[F Float](keep, average, rate, x float64) float64 {
-	if !isWide[F]() || average != x {
+	if !arith.Is64[F]() || average != x {
 		average = keep*average + rate*x
 	}
 	return average
@@ -33,7 +37,7 @@ func (s *step) take(average decaying, x float64) decaying {
 		return decaying{value: x}
 	}
 	next := average.plus(s.keep, s.rate, s.rate*x)
-	if math.Abs(next.value) > math.MaxFloat64 && isFinite(average.value) && isFinite(x) { // by rounding alone
+	if math.Abs(next.value) > math.MaxFloat64 && arith.IsFinite(average.value) && arith.IsFinite(x) { // by rounding alone
 		return decaying{value: math.Copysign(math.MaxFloat64, x)}
 	}
 	return next

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/running"
@@ -107,7 +108,7 @@ func softWeights[F, S Float](it *item[F], scores []S, temperature float64) ([]fl
 func softWeight(score, top, temperature float64) float64 {
 	gap := score - top
 	switch {
-	case isFinite(gap) && temperature > 0:
+	case arith.IsFinite(gap) && temperature > 0:
 		gap /= temperature
 	case math.IsInf(score, -1):
 		return 0

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/running"
 	"github.com/wavg/wavg/internal/unbounded"
@@ -67,7 +68,7 @@ func weightsOfSpread[F Float](weights []F, n int, correction float64) (total, be
 		return float64(n), running.Counting(float64(n)).Bessel(correction)
 	}
 	total, signed := sumAndSigns(weights)
-	if signed && !(least(weights, 1) >= 0) || !isFinite(total) && !isFinite(greatest(weights)) {
+	if signed && !(least(weights, 1) >= 0) || !arith.IsFinite(total) && !arith.IsFinite(greatest(weights)) {
 		return math.NaN(), 1
 	}
 	if correction == 0 {
@@ -95,10 +96,10 @@ func (it *item[F]) stripSquares(first int, weights []F, total float64) (_, _ []f
 func addSquares[F Float](sums, means []float64, x []F, rows []int, weights []F) {
 	means = means[:len(sums)]
 	for k := 0; k < len(rows); k += 2 {
-		x0, w0 := x[rows[k]:][:len(sums)], weightAt(weights, k)
+		x0, w0 := x[rows[k]:][:len(sums)], arith.WeightAt(weights, k)
 		x1, w1 := x0, 0.0
 		if k+1 < len(rows) {
-			x1, w1 = x[rows[k+1]:][:len(sums)], weightAt(weights, k+1)
+			x1, w1 = x[rows[k+1]:][:len(sums)], arith.WeightAt(weights, k+1)
 		}
 		for c, mean := range means {
 			d0, d1 := float64(x0[c])-mean, float64(x1[c])-mean
@@ -110,7 +111,7 @@ func addSquares[F Float](sums, means []float64, x []F, rows []int, weights []F) 
 // isTrustedVariance reports whether nothing has left the range, and the spread is far above the rounding of the mean.
 func isTrustedVariance[F Float](weights []F, mean, squares, variance, bessel float64) bool {
 	if squares == 0 { // the values are equal, unless their squares can have underflowed
-		return !isWide[F]() || weights == nil && math.Abs(mean) > 0x1p-400
+		return !arith.Is64[F]() || weights == nil && math.Abs(mean) > 0x1p-400
 	}
 	if math.IsNaN(mean) {
 		return true

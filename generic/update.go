@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/view"
@@ -45,7 +46,7 @@ func blend[F Float](avg, x []F, decay, rate float64) {
 		if i = blendWhileNormal(avg, near, far, i, share); i < len(avg) && near[i] != far[i] {
 			a, b := float64(near[i]), float64(far[i])
 			next := a - share*(a-b)
-			if !isFinite(next) {
+			if !arith.IsFinite(next) {
 				next = (1-share)*a + share*b
 			}
 			avg[i] = flushed[F](next)
@@ -58,7 +59,7 @@ func blendWhileNormal[F Float](avg, near, far []F, i int, share float64) int {
 	near, far, keep, normal := near[:len(avg)], far[:len(avg)], 1-share, sizesFrom(smallestNormal[F]())
 	for ; uint(i) < uint(len(avg)); i++ {
 		var next float64
-		if isWide[F]() { // two rounded products could take a value away from an equal one
+		if arith.Is64[F]() { // two rounded products could take a value away from an equal one
 			next = float64(near[i]) - share*float64(near[i]-far[i])
 		} else {
 			next = keep*float64(near[i]) + share*float64(far[i])
@@ -97,7 +98,7 @@ func EMAUpdateCompensated[F Float](avg, residual, x []F, decay float64) {
 			avg[i] = flushed[F](next)
 		}
 		lost := move - (float64(avg[i]) - a)
-		if residual[i] = flushed[F](lost); !isFinite(lost) {
+		if residual[i] = flushed[F](lost); !arith.IsFinite(lost) {
 			avg[i], residual[i] = flushed[F](decay*a+rate*target+decay*r), 0
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/unbounded"
 )
@@ -27,7 +28,7 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 			fill(combined, math.Abs(lowest)/weightedMean(out, it, weights))
 			if hasUnderflowed[F](weights) {
 				for c, mean := range out {
-					if isFinite(float64(mean)) {
+					if arith.IsFinite(float64(mean)) {
 						out[c] = F(unbounded.InverseVarianceMean(it.channel(c), own))
 					}
 				}
@@ -59,7 +60,7 @@ func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first in
 	}
 	for c, products := range sums {
 		mean, variance := products/totals[c], 1/totals[c]
-		if !isFinite(mean) || !isFinite(variance) || losesDigits(products, totals[c]) {
+		if !arith.IsFinite(mean) || !arith.IsFinite(variance) || losesDigits(products, totals[c]) {
 			// Beside the lowest variance no weight is above 1, and variances of 0 have a limit.
 			own := it.pick(forKept, variances[first+c:], it.dim)
 			weights, lowest := inverseWeights(it, own)
@@ -67,7 +68,7 @@ func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first in
 			if mean, variance = 0, math.Abs(lowest)/total; total != 0 {
 				mean = quotient(it.channel(first+c), weights, total)
 			}
-			if isFinite(mean) && hasUnderflowed[F](weights) {
+			if arith.IsFinite(mean) && hasUnderflowed[F](weights) {
 				mean = unbounded.InverseVarianceMean(it.channel(first+c), own)
 			}
 		}
@@ -79,7 +80,7 @@ func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first in
 
 // hasUnderflowed reports whether a weight has lost digits that a large F could bring to light.
 func hasUnderflowed[F Float](weights []float64) bool {
-	return isWide[F]() && slices.ContainsFunc(weights, func(w float64) bool { return 0 < w && w < 0x1p-1022 })
+	return arith.Is64[F]() && slices.ContainsFunc(weights, func(w float64) bool { return 0 < w && w < 0x1p-1022 })
 }
 
 // sumOverVariances is Σx/v and Σ1/v.

@@ -1,6 +1,10 @@
 package generic
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/arith"
+)
 
 // The loops here keep several results side by side, since one alone would wait for each step before the next.
 // A long sum is that of its two halves, so its error hardly grows with its length.
@@ -70,7 +74,7 @@ func sumOfSquares[F Float](x, weights []F, centre float64) float64 {
 	}
 	for i, x := range x {
 		d := float64(x) - centre
-		a += weightAt(weights, i) * d * d
+		a += arith.WeightAt(weights, i) * d * d
 	}
 	return a + b
 }
@@ -110,14 +114,6 @@ func fill[F Float](s []F, x float64) {
 	for i := range s {
 		s[i] = F(x)
 	}
-}
-
-// weightAt reads weights that are nil for ones.
-func weightAt[F Float](weights []F, i int) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[i])
 }
 
 // from is weights[i:], or nil for nil.

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/exact"
 	"github.com/wavg/wavg/internal/unbounded"
 	"github.com/wavg/wavg/internal/view"
@@ -24,7 +25,7 @@ func totalWeight[W Float](weights []W, n int) float64 {
 		return float64(n)
 	}
 	total, signed := sumAndSigns(weights)
-	if isFinite(total) && (!signed || math.Abs(total) >= -least(weights, 1)*float64(n)/256) {
+	if arith.IsFinite(total) && (!signed || math.Abs(total) >= -least(weights, 1)*float64(n)/256) {
 		return total
 	}
 	return math.Ldexp(exactSum(weights))
@@ -60,7 +61,7 @@ func quotient[F, W Float](x []F, weights []W, divisor float64) float64 {
 	} else {
 		products = dot(x, weights)
 	}
-	if q := products / divisor; isFinite(q) && !losesDigits(products, divisor) {
+	if q := products / divisor; arith.IsFinite(q) && !losesDigits(products, divisor) {
 		return q
 	}
 	return carefulQuotient(x, weights, divisor)
@@ -68,24 +69,24 @@ func quotient[F, W Float](x []F, weights []W, divisor float64) float64 {
 
 // losesDigits reports whether the divisor has overflowed, or is so small that products which have underflowed could show.
 func losesDigits(products, divisor float64) bool {
-	return !isFinite(divisor) || divisor*divisor < 0x1p-40 && math.Abs(products) < 0x1p-900
+	return !arith.IsFinite(divisor) || divisor*divisor < 0x1p-40 && math.Abs(products) < 0x1p-900
 }
 
 // stripQuotients is quotient for the channels from first on.
 func stripQuotients[D, F, W Float](dst []D, it *item[F], first int, weights []W, divisor float64) {
 	sums := sized[float64](&it.room, forSums, len(dst))
 	it.addUp(sums, first, len(sums), func(x []F, rows []int, lo int) { addRows(sums, x, rows, from(weights, lo)) })
-	if weights == nil && !isWide[F]() { // such a sum is always right
+	if weights == nil && !arith.Is64[F]() { // such a sum is always right
 		scaled(dst, sums, 1/divisor)
 		return
 	}
 	inverse, ordinary := 1/divisor, !losesDigits(0, divisor)
 	for c, sum := range sums[:len(dst)] {
 		q := sum * inverse
-		if isWide[D]() { // where the second rounding would show
+		if arith.Is64[D]() { // where the second rounding would show
 			q = sum / divisor
 		}
-		if !isFinite(q) || !ordinary && losesDigits(sum, divisor) {
+		if !arith.IsFinite(q) || !ordinary && losesDigits(sum, divisor) {
 			q = carefulQuotient(it.channel(first+c), weights, divisor)
 		}
 		dst[c] = D(q)
@@ -98,21 +99,21 @@ func addRows[F, W Float](sums []float64, x []F, rows []int, weights []W) {
 	for k0 := range quarter { // a row from each quarter makes four runs through memory, which the CPU can fetch ahead
 		k1, k2, k3 := k0+quarter, k0+2*quarter, k0+3*quarter
 		x0, x1, x2, x3 := x[rows[k0]:][:n], x[rows[k1]:][:n], x[rows[k2]:][:n], x[rows[k3]:][:n]
-		w0, w1, w2, w3 := weightAt(weights, k0), weightAt(weights, k1), weightAt(weights, k2), weightAt(weights, k3)
+		w0, w1, w2, w3 := arith.WeightAt(weights, k0), arith.WeightAt(weights, k1), arith.WeightAt(weights, k2), arith.WeightAt(weights, k3)
 		for c := range sums {
 			sums[c] += (w0*float64(x0[c]) + w1*float64(x1[c])) + (w2*float64(x2[c]) + w3*float64(x3[c]))
 		}
 	}
 	k := 4 * quarter
 	if k < len(rows)-1 {
-		x0, x1, w0, w1 := x[rows[k]:][:n], x[rows[k+1]:][:n], weightAt(weights, k), weightAt(weights, k+1)
+		x0, x1, w0, w1 := x[rows[k]:][:n], x[rows[k+1]:][:n], arith.WeightAt(weights, k), arith.WeightAt(weights, k+1)
 		for c := range sums {
 			sums[c] += w0*float64(x0[c]) + w1*float64(x1[c])
 		}
 		k += 2
 	}
 	if k < len(rows) {
-		w := weightAt(weights, k)
+		w := arith.WeightAt(weights, k)
 		for c, x := range x[rows[k]:][:n] {
 			sums[c] += w * float64(x)
 		}
@@ -135,14 +136,14 @@ func product(w, x float64) float64 {
 func carefulQuotient[F, W Float](x []F, weights []W, divisor float64) float64 {
 	special := 0.0
 	for k, x := range x {
-		if w := weightAt(weights, k); !isFinite(w) || x != x && w != 0 {
+		if w := arith.WeightAt(weights, k); !arith.IsFinite(w) || x != x && w != 0 {
 			return math.NaN()
-		} else if w != 0 && !isFinite(float64(x)) {
+		} else if w != 0 && !arith.IsFinite(float64(x)) {
 			special += w * float64(x)
 		}
 	}
 	below, belowExp := math.Frexp(divisor)
-	if !isFinite(divisor) {
+	if !arith.IsFinite(divisor) {
 		below, belowExp = exactSum(weights)
 	}
 	if special != 0 {
@@ -150,7 +151,7 @@ func carefulQuotient[F, W Float](x []F, weights []W, divisor float64) float64 {
 	}
 	var above unbounded.Sum
 	for k, x := range x {
-		if w := weightAt(weights, k); w != 0 {
+		if w := arith.WeightAt(weights, k); w != 0 {
 			above.Add(unbounded.Of(w).Mul(unbounded.Of(float64(x))))
 		}
 	}

@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/half"
 	"github.com/wavg/wavg/internal/view"
@@ -33,7 +34,7 @@ func ToBFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 
 // narrowed is a float32 that rounds to the same 16 bits as x would.
 func narrowed[F Float](x F) float32 {
-	if isWide[F]() {
+	if arith.Is64[F]() {
 		return half.OddFloat32(float64(x))
 	}
 	return float32(x)

@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/moving"
 )
@@ -38,7 +39,7 @@ func WeightedSMA[F Float](dst []F, b Batch[F], weights []F, window int) []F {
 	}
 	eachKeptSeries(dst, &b, weights, func(r room, y []F, s moving.Series[F]) {
 		slide := func(x []F) (ordinary bool) {
-			if isWide[F]() && window > longestPlainSum {
+			if arith.Is64[F]() && window > longestPlainSum {
 				return slideWeightedMeans[F, inChains](&r, y, x, s.Weights, min(window, len(y)))
 			}
 			return slideWeightedMeans[F, plainly](&r, y, x, s.Weights, min(window, len(y)))
@@ -46,7 +47,7 @@ func WeightedSMA[F Float](dst []F, b Batch[F], weights []F, window int) []F {
 		if slide(s.X) {
 			return
 		}
-		if !isFinite(sum(s.X)) { // a weight of 0 skips its step, whatever that holds
+		if !arith.IsFinite(sum(s.X)) { // a weight of 0 skips its step, whatever that holds
 			counted := sized[F](&r, forKept, len(y))
 			for i, x := range s.X {
 				if counted[i] = x; s.Weights[i] == 0 {
@@ -84,7 +85,7 @@ func movingLeast[F Float](dst []F, b *Batch[F], window int, sign float64) {
 // movingDeviations tries the ordinary loop, and replaces what that cannot vouch for.
 func movingDeviations[F Float](r *room, y []F, of moving.Series[F], s moving.Statistic) {
 	bound := 1e-5
-	if isWide[F]() {
+	if arith.Is64[F]() {
 		bound = 1e-11
 	}
 	// Each of the additions that a term passes through costs the deviation at most so much of Σd².
@@ -109,7 +110,7 @@ func movingDeviations[F Float](r *room, y []F, of moving.Series[F], s moving.Sta
 
 // mendRare replaces the outputs that may have overflowed or underflowed on the way, as none of float32 can.
 func mendRare[F Float](y []F, of moving.Series[F], s moving.Statistic) {
-	if isWide[F]() {
+	if arith.Is64[F]() {
 		of.Rare(s, func(step int, right float64) { y[step] = F(right) })
 	}
 }

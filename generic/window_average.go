@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -13,7 +14,7 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
 	}
 	eachKeptSeries(dst, b, nil, func(r room, y []F, s moving.Series[F]) {
 		finite := true
-		switch long := isWide[F]() && window > longestPlainSum; {
+		switch long := arith.Is64[F]() && window > longestPlainSum; {
 		case window >= len(y):
 		case rising && long:
 			finite = slideRisingMeans[F, inChains](&r, y, s.X, window)
@@ -24,10 +25,10 @@ func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
 		default:
 			finite = slideMeans[F, plainly](&r, y, s.X, window)
 		}
-		if total := growingMeans(y, s.X[:min(window, len(y))], rising); !finite || !isFinite(total) {
+		if total := growingMeans(y, s.X[:min(window, len(y))], rising); !finite || !arith.IsFinite(total) {
 			mendRare(y, s, statistic)
 		}
-		if isWide[F]() { // the rounding to float32 makes a flat window exact
+		if arith.Is64[F]() { // the rounding to float32 makes a flat window exact
 			copyFlatWindows(y, s.X, window)
 		}
 	})

@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/moving"
 )
 
@@ -34,7 +35,7 @@ func slideMeans[F Float, W way](r *room, y, x []F, window int) bool {
 		head, tail := meansOfBlock(y[start:], block, tails, next, scale, empty)
 		total += head + tail
 	}
-	return isFinite(total)
+	return arith.IsFinite(total)
 }
 
 func meansOfBlock[F Float, W way](y, block []F, tails, next []float64, scale float64, empty runningSum[W]) (_, _ float64) {
@@ -62,7 +63,7 @@ func slideRisingMeans[F Float, W way](r *room, y, x []F, window int) bool {
 		head, tailRamp := risingMeansOfBlock(y[start:], block, tails, next, parts, scale, empty)
 		total += 2*head + 2*tailRamp // doubled, to show too the means that rounding alone can take out of range
 	}
-	return isFinite(total)
+	return arith.IsFinite(total)
 }
 
 func risingMeansOfBlock[F Float, W way](y, block []F, tails, next []float64, parts []pair, scale float64, empty runningSum[W]) (_, _ float64) {
@@ -98,7 +99,7 @@ func weightedMeansOfBlock[F Float, W way](y, block, w []F, tails, next []pair) (
 		head, headWeight = head.plus(i, weight*float64(block[i])), headWeight.plus(i, weight)
 		window := moving.Products{Sum: tails[i].first + head.sum(), Weight: tails[i].second + headWeight.sum()}
 		mean := window.Sum / window.Weight
-		if y[i] = F(mean); isWide[F]() {
+		if y[i] = F(mean); arith.Is64[F]() {
 			mean *= window.Sum // if this is in range, Σw·x is far above any product that has underflowed
 		}
 		if !inRange.has(mean) {

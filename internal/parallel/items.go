@@ -1,6 +1,9 @@
 package parallel
 
-import "github.com/wavg/wavg/internal/view"
+import (
+	"github.com/wavg/wavg/internal/arith"
+	"github.com/wavg/wavg/internal/view"
+)
 
 // A Task is a part of a batch that one goroutine takes: a strip of channels of the items [Item, End).
 type Task struct {
@@ -27,7 +30,7 @@ func Items[F view.Float](threads int, b *view.Batch[F], cut Cut, work func(Task)
 	if cut.Strip > 0 {
 		strip = min(cut.Strip, strip)
 	}
-	strips, effort := max((b.Dim+strip-1)/strip, 1), b.Effort()
+	strips, effort := max(arith.DivideUp(b.Dim, strip), 1), b.Effort()
 	size := effort/max(2*SharesPerThread*threads/strips, 1) + 1
 	var ranges [][2]int
 	var longItems []int

@@ -3,6 +3,7 @@ package running
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -23,7 +24,7 @@ func Counting(n float64) Weights { return Weights{n, n, float64(n * (n - 1))} }
 // WeightsOf is the Weights of an item's kept positions, merged one by one.
 func WeightsOf[F view.Float](b *view.Batch[F], weights []F, item int) (whole Weights) {
 	for position := range kept(b, item) {
-		whole = whole.Merge(Weighing(WeightAt(weights, position)))
+		whole = whole.Merge(Weighing(CheckedWeight(weights, position)))
 	}
 	return whole
 }
@@ -36,10 +37,10 @@ func (w Weights) Merge(other Weights) Weights {
 // Bessel is Σw/(Σw − correction·Σw²/Σw), the factor that corrects a variance. It is NaN unless that divisor is positive or Σw is 0,
 // and where the squares have left the range of float64.
 func (w Weights) Bessel(correction float64) float64 {
-	if w.Total == 0 || correction == 0 && isFinite(w.Total) {
+	if w.Total == 0 || correction == 0 && arith.IsFinite(w.Total) {
 		return 1
 	}
-	if divisor := w.Pairs + float64((1-correction)*w.Squares); divisor >= 0x1p-1022 && isFinite(w.Pairs+w.Squares) {
+	if divisor := w.Pairs + float64((1-correction)*w.Squares); divisor >= 0x1p-1022 && arith.IsFinite(w.Pairs+w.Squares) {
 		return (w.Pairs + w.Squares) / divisor
 	}
 	return math.NaN()
@@ -65,7 +66,7 @@ func MergeMoments(own, others []Moment, shares Shares) {
 		gap, within := (l.Mean-h.Mean)+(l.Rest-h.Rest), shares.mix(h.Variance, l.Variance)
 		step := float64(shares.Other * gap)
 		move := h.Rest + step
-		if mean := h.Mean + move; isFinite(gap) {
+		if mean := h.Mean + move; arith.IsFinite(gap) {
 			own[i] = Moment{mean, move - (mean - h.Mean), within + float64(step*float64(shares.Own*gap))}
 		} else {
 			own[i] = Moment{Mean: shares.mix(h.Mean, l.Mean), Variance: within + math.Inf(1)}
@@ -87,7 +88,7 @@ func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
 			continue
 		}
 		for position := range kept(b, item) {
-			w := WeightAt(weights, position)
+			w := CheckedWeight(weights, position)
 			if w == 0 {
 				continue
 			}
@@ -117,7 +118,7 @@ func mergeOrdinary[F view.Float](own []Moment, values []F, shares Shares) int {
 	for i, x := range values {
 		m := &own[i]
 		gap := (float64(x) - m.Mean) - m.Rest
-		if !isFinite(gap) {
+		if !arith.IsFinite(gap) {
 			return i
 		}
 		step := float64(shares.Other * gap)

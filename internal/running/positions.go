@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -30,12 +31,12 @@ func (r *room[F]) channels(b *view.Batch[F], position, first int) []F {
 	return b.Position(r[:min(len(r), b.Dim-first)], position, first)
 }
 
-// WeightAt is 1 if there are no weights, and NaN for a weight that is negative or not finite.
-func WeightAt[F view.Float](weights []F, position int) float64 {
+// CheckedWeight is 1 if there are no weights, and NaN for a weight that is negative or not finite.
+func CheckedWeight[F view.Float](weights []F, position int) float64 {
 	if weights == nil {
 		return 1
 	}
-	if w := float64(weights[position]); w >= 0 && isFinite(w) {
+	if w := float64(weights[position]); w >= 0 && arith.IsFinite(w) {
 		return w
 	}
 	return math.NaN()

@@ -3,6 +3,7 @@ package running
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/view"
@@ -112,7 +113,7 @@ func (e Exponent) ofRatio(x, pivot float64) (power, excess float64) {
 func (e Exponent) Root(a Power) float64 {
 	var log float64
 	switch {
-	case a.Pivot == 0 || !isFinite(a.Pivot) || a.Excess == 0:
+	case a.Pivot == 0 || !arith.IsFinite(a.Pivot) || a.Excess == 0:
 		return a.Pivot
 	case e.P == 1:
 		return a.Pivot * a.Mean
@@ -142,7 +143,7 @@ func AddPowers[F view.Float](s *Powers, b *view.Batch[F], weights []F) {
 	for item := range s.Items {
 		outputs := s.Of(item)
 		for position := range kept(b, item) {
-			w := WeightAt(weights, position)
+			w := CheckedWeight(weights, position)
 			if w == 0 {
 				continue
 			}

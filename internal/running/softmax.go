@@ -3,6 +3,7 @@ package running
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/view"
@@ -49,7 +50,7 @@ func (s Scores) totalBelow(top, temperature float64) float64 {
 		return 0
 	}
 	gap := (s.Top - top) / temperature
-	if !isFinite(s.Top - top) {
+	if !arith.IsFinite(s.Top - top) {
 		gap = s.Top/temperature - top/temperature
 	}
 	return max(float64(s.Total*portable.Exp(gap)), faint)
@@ -64,7 +65,7 @@ func (s Scores) LogSumExp(temperature float64) float64 {
 		return s.Top
 	}
 	log := portable.Log(s.Total)
-	if sum := s.Top + float64(temperature*log); isFinite(sum) {
+	if sum := s.Top + float64(temperature*log); arith.IsFinite(sum) {
 		return sum
 	}
 	return 2 * (float64(s.Top/2) + float64(temperature/2*log)) // the product alone may have overflowed

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -118,7 +119,7 @@ func results[F view.Float, I, O any](fn check.Func, dst []F, s *State[I, O], for
 
 // rounded is a mean as an F. One that only the error of its sums has taken past the largest float32 is not made infinite.
 func rounded[F view.Float](mean float64) F {
-	if !isFinite(float64(F(mean))) && math.Abs(mean) < math.MaxFloat32*(1+2e-6) {
+	if !arith.IsFinite(float64(F(mean))) && math.Abs(mean) < math.MaxFloat32*(1+2e-6) {
 		return F(math.Copysign(math.MaxFloat32, mean))
 	}
 	return F(mean)
@@ -130,7 +131,7 @@ type Shares struct{ Own, Other float64 }
 // SharesOf divides two weights by their sum. Both shares are NaN if that overflows.
 func SharesOf(own, other float64) Shares {
 	total := own + other
-	if !isFinite(total) {
+	if !arith.IsFinite(total) {
 		total = math.NaN()
 	}
 	return Shares{own / total, other / total}
@@ -138,5 +139,3 @@ func SharesOf(own, other float64) Shares {
 
 // mix is the weighted mean of two values.
 func (s Shares) mix(own, other float64) float64 { return float64(s.Own*own) + float64(s.Other*other) }
-
-func isFinite(x float64) bool { return x-x == 0 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/portable"
 )
 
@@ -12,18 +13,11 @@ import (
 
 type float interface{ ~float32 | ~float64 }
 
-func weightAt[F float](weights []F, k int) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[k])
-}
-
 // Mean is Σw·x/Σw, for finite values.
 func Mean[F float](x, weights []F) float64 {
 	var products, total Sum
 	for k, x := range x {
-		if w := Of(weightAt(weights, k)); w.fraction != 0 {
+		if w := Of(arith.WeightAt(weights, k)); w.fraction != 0 {
 			products.Add(w.Mul(Of(float64(x))))
 			total.Add(w)
 		}
@@ -52,7 +46,7 @@ func Variance[F float](x, weights []F, correction float64) Number {
 	}
 	origin, differ := x[heaviest], false
 	for k, x := range x {
-		if weightAt(weights, k) == 0 {
+		if arith.WeightAt(weights, k) == 0 {
 			continue
 		}
 		if x-x != 0 {
@@ -66,13 +60,13 @@ func Variance[F float](x, weights []F, correction float64) Number {
 	}
 	var offsets, squares Sum
 	for k, x := range x {
-		if w := weightAt(weights, k); w != 0 {
+		if w := arith.WeightAt(weights, k); w != 0 {
 			offsets.Add(Of(w).Mul(difference(float64(x), float64(origin))))
 		}
 	}
 	offset := offsets.Total().Div(total)
 	for k, x := range x {
-		if w := weightAt(weights, k); w != 0 {
+		if w := arith.WeightAt(weights, k); w != 0 {
 			deviation := difference(float64(x), float64(origin)).sub(offset)
 			squares.Add(Of(w).Mul(deviation).Mul(deviation))
 		}
@@ -115,7 +109,7 @@ func PowerMean[F float](x, weights []F, p, pivot float64) float64 {
 	var total, powers, excesses Sum
 	odd := math.Mod(p, 2) == 1
 	for k, x := range x {
-		w := Of(weightAt(weights, k))
+		w := Of(arith.WeightAt(weights, k))
 		if w.fraction == 0 {
 			continue
 		}

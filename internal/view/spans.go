@@ -3,6 +3,7 @@ package view
 import (
 	"unsafe"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/integers"
 )
 
@@ -52,7 +53,7 @@ func (s *Spans) Offsets() integers.Slice { return s.bounds }
 // Count is how many items the spans make of so many positions.
 func (s *Spans) Count(positions int) int {
 	if s.every > 0 {
-		return positions/s.every + min(positions%s.every, 1)
+		return arith.DivideUp(positions, s.every)
 	}
 	starts, _ := s.Bounds()
 	return starts.Len

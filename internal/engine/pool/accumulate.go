@@ -64,7 +64,7 @@ func (t *tile) mergePositions() {
 		for position, end := t.bounds(i); position < end; position++ {
 			w := 1.0
 			if k.Weights != nil {
-				w = running.WeightAt(unsafe.Slice(k.Weights, t.end-t.first), position-t.first)
+				w = running.CheckedWeight(unsafe.Slice(k.Weights, t.end-t.first), position-t.first)
 			}
 			if w == 0 {
 				continue

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -40,11 +41,9 @@ func (t *tile) partLen() int {
 	if t.isRanked() && t.holes { // a rank depends on all the holes before it
 		return t.end - t.first
 	}
-	blocks := divideUp(t.end-t.first, t.blockLen)
-	return t.blockLen * max(divideUp(leastPart, t.blockLen*lanesPerPosition(t.b.Dim)), divideUp(blocks, mostParts))
+	blocks := arith.DivideUp(t.end-t.first, t.blockLen)
+	return t.blockLen * max(arith.DivideUp(leastPart, t.blockLen*lanesPerPosition(t.b.Dim)), arith.DivideUp(blocks, mostParts))
 }
-
-func divideUp(n, by int) int { return (n + by - 1) / by }
 
 func (t *tile) shareParts(f call, size int) {
 	tiles := []*tile{t}

@@ -3,6 +3,7 @@ package pool
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -10,7 +11,7 @@ import (
 // take makes the tile as many of the items from item to end as it can hold, from one channel on. It reads them if they are one block.
 func (t *tile) take(item, end, channel int) {
 	t.item, t.channel, t.channels = item, channel, min(loop.MaxOutputs, t.b.Dim-channel)
-	most, masked := max(1, min(end-item, fit(loop.MaxOutputs, t.b.Dim))), read.IsMasked(&t.b)
+	most, masked := min(end-item, arith.TimesIn(loop.MaxOutputs, t.b.Dim)), read.IsMasked(&t.b)
 	switch {
 	case t.layout == loop.SideBySide: // its rows keep their length, so all their masked positions are holes
 		t.takeWhole(min(most, mostSideBySide(t.b.Len)), masked)
@@ -20,7 +21,7 @@ func (t *tile) take(item, end, channel int) {
 		runs := t.runsFrom(item, end)
 		t.takeRuns(runs[:min(most, len(runs))])
 	default:
-		t.takeWhole(max(1, min(most, fit(t.blockLen, t.b.Len))), false)
+		t.takeWhole(min(most, arith.TimesIn(t.blockLen, t.b.Len)), false)
 	}
 	if !t.isLong() {
 		t.readItems()

@@ -3,6 +3,7 @@ package pool
 import (
 	"sync"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -74,7 +75,7 @@ func (t *tile) start(j *job, b *batch, threads int) {
 		t.inPlace, t.stride = x, stride
 	}
 	lanes := blockLanes(b, j.cost, t.inPlace != nil)
-	t.blockLen = max(fit(lanes, lanesPerPosition(b.Dim))&-loop.Height, loop.Height)
+	t.blockLen = max(arith.TimesIn(lanes, lanesPerPosition(b.Dim))&-loop.Height, loop.Height)
 }
 
 // release lets go of the caller's memory.
@@ -117,12 +118,4 @@ func lanesPerPosition(dim int) int {
 		return 1
 	}
 	return min(max(dim, 16), loop.MaxOutputs)
-}
-
-// fit is how many things of some size there is room for. Some CPUs divide 32 bits three times as fast as 64.
-func fit(room, size int) int {
-	if size <= 1 {
-		return room
-	}
-	return int(uint32(room) / uint32(min(size, room+1)))
 }

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -10,7 +11,7 @@ import (
 // mostSideBySide is how many rows stay in the first cache when they are laid side by side.
 func mostSideBySide(length int) int {
 	const room, square = 8 << 10, loop.TransposeBlock
-	return (min(fit(room, inSquares(length)), loop.MaxOutputs)-square)&^(2*square-1) + square
+	return (min(arith.TimesIn(room, inSquares(length)), loop.MaxOutputs)-square)&^(2*square-1) + square
 }
 
 func inSquares(n int) int { return (n + loop.TransposeBlock - 1) & -loop.TransposeBlock }

@@ -119,7 +119,7 @@ func requireExactSums(t *testing.T, b *batch, given, x []float32) {
 			for position, end := b.Span(item); position < end; position++ {
 				_, first, _ := b.Locate(position)
 				for c := 0; c < b.Dim && mask.Keeps(b.Mask, position, b.Len); c++ {
-					want[c] += float32(running.WeightAt(given, position)) * x[first+c]
+					want[c] += float32(running.CheckedWeight(given, position)) * x[first+c]
 				}
 			}
 			if !sameBits(got[item*b.Dim:][:b.Dim], want) {
