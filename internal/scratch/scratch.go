@@ -46,3 +46,9 @@ func (p *Pool[E]) Put(b *Buffer[E]) { p.idle[class(cap(b.Values))].Put(b) }
 
 // Sized gives room a length of n, and more memory if it needs that. Its values are arbitrary.
 func Sized[E any](room []E, n int) []E { return slices.Grow(room[:0], n)[:n] }
+
+// Resize makes room Sized, and returns it.
+func Resize[E any](room *[]E, n int) []E {
+	*room = Sized(*room, n)
+	return *room
+}

@@ -36,8 +36,8 @@ func TurnSeasons[F view.Float](h *HoltWinters, dst []F, b *view.Batch[F], predic
 			slices.Reverse(season[:shift])
 			slices.Reverse(season[shift:])
 		}
-		for padding, done := dst[(item*b.Len+length)*b.Dim:(item+1)*b.Len*b.Dim], b.Dim; predict && done < len(padding); done *= 2 {
-			view.Copy(padding[done:min(2*done, len(padding))], padding)
+		if predict {
+			view.Repeat(dst[(item*b.Len+length)*b.Dim:(item+1)*b.Len*b.Dim], b.Dim)
 		}
 	})
 }

@@ -10,9 +10,7 @@ import (
 // filled is slices.Repeat of one value, without its long copies, which cannot be preempted.
 func filled[E any](n int, value E) []E {
 	s := make([]E, n)
-	for i := range s {
-		s[i] = value
-	}
+	view.Fill(s, value)
 	return s
 }
 

@@ -22,14 +22,34 @@ func Clear[E any](s []E) {
 	clear(s)
 }
 
-// Fill sets all of s to x, by copying what it has set so far.
+// Fill sets all of s to x.
 func Fill[E any](s []E, x E) {
 	if len(s) > 0 {
 		s[0] = x
+		Repeat(s, 1)
 	}
-	for n := 1; n < len(s); n *= 2 {
-		more := min(n, len(s)-n)
-		Copy(s[n:n+more], s[:more])
+}
+
+// Repeat fills s with its first n values. It copies more at a time as it goes, up to a size that stays in the fastest cache.
+func Repeat[E any](s []E, n int) {
+	const cached = 1024
+	for done := n; done < len(s); {
+		size := min(n, len(s)-done)
+		Copy(s[done:][:size], s[:size])
+		if done += size; n < cached {
+			n = done
+		}
+	}
+}
+
+// ClearStrip zeroes some channels of positions lo to hi, in an output that has dim values for each position.
+func ClearStrip[E any](out []E, dim, lo, hi, channel, channels int) {
+	if channels == dim {
+		Clear(out[lo*dim : hi*dim])
+		return
+	}
+	for position := lo; position < hi; position++ {
+		clear(out[position*dim+channel:][:channels])
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // These jobs deliver each tile by merging it into an accumulator.
@@ -29,7 +30,7 @@ func AddMoments(path isa.Path, s *running.Moments, b *batch, weights []float32) 
 const fewPositions, manyChannels = 8, 16
 
 func (t *tile) mergeMoments() {
-	s, added := t.moments, t.momentRoom.room(t.channels)
+	s, added := t.moments, scratch.Resize(&t.momentRoom, t.channels)
 	for i := range t.items {
 		item, weights := t.item+i, t.weightsOf(i)
 		if t.channel == 0 {
@@ -98,7 +99,7 @@ func AddPowers(path isa.Path, s *running.Powers, b *batch, weights []float32) {
 // mergePowers merges each result as one value that has the weight of its whole item, which gives the same mean.
 func (t *tile) mergePowers() {
 	t.weigh()
-	s, e, added := t.powers, running.NewExponent(t.P), t.powerRoom.room(t.channels)
+	s, e, added := t.powers, running.NewExponent(t.P), scratch.Resize(&t.powerRoom, t.channels)
 	for i := range t.items {
 		item, weight := t.item+i, t.totalWeight(i)
 		if t.channel == 0 {

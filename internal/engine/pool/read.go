@@ -1,30 +1,21 @@
 package pool
 
 import (
-	"slices"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
-// A reader is the memory for whatever a fold cannot read where it lies.
+// A reader is the memory for whatever a fold cannot read where it lies. Each slice grows to the size of a block, and no further.
 type reader struct {
-	words      buffer[uint64]
-	widened    buffer[float32]
-	holed      buffer[float32] // the weights of a block that has holes
-	transposed struct{ x, second, weights buffer[float32] }
+	words      []uint64
+	widened    []float32
+	holed      []float32 // the weights of a block that has holes
+	transposed struct{ x, second, weights []float32 }
 	ranked     int // how many positions of a long item have been given ranks
-}
-
-// A buffer grows to the size of a block, and no further.
-type buffer[E any] []E
-
-// room is n arbitrary values.
-func (b *buffer[E]) room(n int) []E {
-	*b = slices.Grow((*b)[:0], n)
-	return (*b)[:n]
 }
 
 // readItems makes all of the tile the block of its folds.
@@ -54,7 +45,7 @@ func (t *tile) readBlock(lo, hi int) {
 		k.X = &t.inPlace[lo*t.stride+t.channel]
 		k.Ahead = min(hi-lo, t.blockLen, len(t.inPlace)-hi) // to prefetch a page that is not mapped is slow
 	} else {
-		x := t.widened.room((hi - lo) * t.channels)
+		x := scratch.Resize(&t.widened, (hi-lo)*t.channels)
 		read.Positions(t.path, x, &t.b, lo, hi, t.channel, t.channels)
 		k.X, k.Stride = &x[0], t.channels
 	}
@@ -73,15 +64,12 @@ func (t *tile) readBlock(lo, hi int) {
 
 // weightsWithHoles gives those of positions lo to hi, with 0 for each hole.
 func (t *tile) weightsWithHoles(lo, hi int) []float32 {
-	kept, holed := read.Kept(t.path, t.words.room(mask.WordsFor(hi-lo)), &t.b, lo, hi), t.holed.room(hi-lo)
+	kept, holed := read.Kept(t.path, scratch.Resize(&t.words, mask.WordsFor(hi-lo)), &t.b, lo, hi), scratch.Resize(&t.holed, hi-lo)
 	if weights := t.weights(); weights != nil {
 		read.Fill(t.path, holed, weights[lo:hi], kept, lo, 0)
 		return holed
 	}
-	holed[0] = 1 // copying fills the rest quicker than a loop would
-	for n := 1; n < len(holed); n *= 2 {
-		copy(holed[n:], holed[:n])
-	}
+	view.Fill(holed, 1)
 	read.Fill(t.path, holed, holed, kept, lo, 0)
 	if t.isRanked() && t.layout == loop.AlongRow {
 		t.rankRows(holed, kept)

@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // take makes the tile as many of the items from item to end as it can hold, from one channel on. It reads them if they are one block.
@@ -59,7 +60,7 @@ func (t *tile) takeRuns(runs []read.Run) {
 // runsFrom gives those of an item and of some after it, before end. It finds many at a time, for the tiles to come.
 func (t *tile) runsFrom(item, end int) []read.Run {
 	if item >= t.foundFrom+len(t.found) {
-		t.foundFrom, t.found = item, t.found.room(min(end-item, loop.MaxOutputs))
+		t.foundFrom, t.found = item, scratch.Sized(t.found, min(end-item, loop.MaxOutputs))
 		read.Runs(t.path, t.found, &t.b, item)
 	}
 	return t.found[item-t.foundFrom:]

@@ -101,8 +101,8 @@ func (t *tile) deliverStored() {
 	}
 	for i, run := range t.runs {
 		lo, hi := t.b.Span(t.item + i)
-		t.clearStored(lo, run.Lo)
-		t.clearStored(run.Hi, hi)
+		view.ClearStrip(t.out, t.b.Dim, lo, run.Lo, t.channel, t.channels)
+		view.ClearStrip(t.out, t.b.Dim, run.Hi, hi, t.channel, t.channels)
 	}
 	for i := 0; t.args.Rare && i < t.items; i++ {
 		results := t.outputsOf(&t.result, i)
@@ -114,16 +114,5 @@ func (t *tile) deliverStored() {
 				f64.SoftmaxTask(t.path, t.out, &t.b, t.Temperature, t.task(i, i+1, lo, hi))
 			}
 		}
-	}
-}
-
-func (t *tile) clearStored(lo, hi int) {
-	dim := t.b.Dim
-	if t.channels == dim {
-		view.Clear(t.out[lo*dim : hi*dim])
-		return
-	}
-	for position := lo; position < hi; position++ {
-		clear(t.out[position*dim+t.channel:][:t.channels])
 	}
 }

@@ -20,11 +20,11 @@ type tile struct {
 	threads int         // that may share the parts of a long item
 
 	reader
-	found      buffer[read.Run] // the runs of the items from foundFrom on
+	found      []read.Run // the runs of the items from foundFrom on
 	foundFrom  int
 	tables     powerTables
-	momentRoom buffer[running.Moment]
-	powerRoom  buffer[running.Power]
+	momentRoom []running.Moment
+	powerRoom  []running.Power
 }
 
 // planes is the memory of those that loop.Fold describes.

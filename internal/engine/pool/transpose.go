@@ -4,6 +4,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
 )
 
 // A short row leaves lanes idle, and adding its lanes together costs more than its values do. Laid side by side, rows have a lane each.
@@ -30,12 +31,12 @@ func (t *tile) readSideBySide() {
 // width is an odd number of cache lines, which spreads the positions over the cache's sets.
 func (t *tile) width() int { return inSquares(t.items) | loop.TransposeBlock }
 
-// layOut copies the tile's rows of some values side by side into a buffer. Values of nil stay nil.
-func (t *tile) layOut(rows *float32, b *buffer[float32]) *float32 {
+// layOut copies the tile's rows of some values side by side into some room. Values of nil stay nil.
+func (t *tile) layOut(rows *float32, room *[]float32) *float32 {
 	if rows == nil {
 		return nil
 	}
-	args := t.transposition(rows, b)
+	args := t.transposition(rows, room)
 	wavg.On(t.path).RowsToColumns(&args)
 	return args.Columns
 }
@@ -46,7 +47,7 @@ func (t *tile) transposeBack() {
 	wavg.On(t.path).ColumnsToRows(&args)
 }
 
-func (t *tile) transposition(rows *float32, b *buffer[float32]) loop.Transposition {
-	columns := b.room(inSquares(t.b.Len) * t.width())
+func (t *tile) transposition(rows *float32, room *[]float32) loop.Transposition {
+	columns := scratch.Resize(room, inSquares(t.b.Len)*t.width())
 	return loop.Transposition{Rows: rows, Columns: &columns[0], Count: t.items, Len: t.b.Len, RowStride: t.b.Len, Stride: t.width()}
 }
