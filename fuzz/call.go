@@ -9,7 +9,7 @@ import (
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/draw"
-	"github.com/wavg/wavg/internal/share"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -155,12 +155,12 @@ var settings sync.Mutex
 func (k *kernel) on(path string, threads int, p *problem, m *memory) (results, error) {
 	settings.Lock()
 	defer settings.Unlock()
-	previous, least := kernels.Path(), share.Least
+	previous, least := kernels.Path(), parallel.LeastWork
 	defer kernels.SetThreads(kernels.SetThreads(threads))
-	share.Least = 1
+	parallel.LeastWork = 1
 	err := kernels.SetPath(path)
 	out, failure := k.call(p, m)
-	share.Least = least
+	parallel.LeastWork = least
 	return out, errors.Join(err, failure, kernels.SetPath(previous))
 }
 

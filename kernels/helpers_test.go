@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/wavg/wavg/internal/share"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -23,10 +23,10 @@ func randomTensor(seed uint64, n int) []float32 {
 }
 
 func withEagerThreads(call func()) {
-	least, threads := share.Least, kernels.SetThreads(3)
-	share.Least = 1
+	least, threads := parallel.LeastWork, kernels.SetThreads(3)
+	parallel.LeastWork = 1
 	call()
-	share.Least = least
+	parallel.LeastWork = least
 	kernels.SetThreads(threads)
 }
 

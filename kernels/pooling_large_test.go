@@ -7,15 +7,15 @@ import (
 	"testing"
 
 	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/internal/share"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
 
 // These shapes are cut into pieces, segments and carries that smaller ones never meet.
 func TestLargeShapesAgreeWithGenericAtAnyThreadCount(t *testing.T) {
-	defer func(least int64) { share.Least = least }(share.Least)
-	share.Least = 1
+	defer func(least int64) { parallel.LeastWork = least }(parallel.LeastWork)
+	parallel.LeastWork = 1
 	defer kernels.SetThreads(kernels.SetThreads(1))
 	shapes := [][3]int{{1, 5, 40000}, {2, 300, 1100}, {1, 70000, 3}, {40, 30, 40}, {1, 5000, 64}, {1, 2100, 1030}}
 	if testing.Short() {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -27,9 +27,9 @@ var (
 // TestSeriesAcrossBorders draws combinations of those sizes, masks and states. The SIMD paths must be near the generic one,
 // and give the same bits as each other, on threads, in place, with stale scratch and for an item on its own.
 func TestSeriesAcrossBorders(t *testing.T) {
-	least := share.Least
-	t.Cleanup(func() { share.Least = least })
-	share.Least = 1
+	least := parallel.LeastWork
+	t.Cleanup(func() { parallel.LeastWork = least })
+	parallel.LeastWork = 1
 	cases := *borderCases
 	if testing.Short() {
 		cases /= 10

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/race"
-	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -104,8 +104,8 @@ func TestEMAUpdateBound(t *testing.T) {
 func TestEMAUpdateBatchEqualsSeparateCalls(t *testing.T) {
 	type tensor []float32
 	defer kernels.SetThreads(kernels.SetThreads(3))
-	defer func(least int64) { share.Least = least }(share.Least)
-	for _, share.Least = range []int64{share.Least, 1} {
+	defer func(least int64) { parallel.LeastWork = least }(parallel.LeastWork)
+	for _, parallel.LeastWork = range []int64{parallel.LeastWork, 1} {
 		testkit.OnEveryPath(t, func(t *testing.T) {
 			var avg, x, want []tensor
 			for i := range 200 {

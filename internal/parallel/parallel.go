@@ -6,8 +6,6 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-
-	"github.com/wavg/wavg/internal/share"
 )
 
 var limit atomic.Int64
@@ -21,17 +19,21 @@ type Cost int64
 // SharesPerThread is how many equal shares it takes to keep threads evenly busy.
 const SharesPerThread = 4
 
+// LeastWork is the least work, in picoseconds, that pays for waking another thread.
+// Only tests change it, to send small calls through the threaded code.
+var LeastWork int64 = 150e6
+
 // Threads says how many goroutines n elements deserve.
 func Threads(n int, each Cost) int {
 	work := int64(n) * int64(each)
-	if work < 2*share.Least {
+	if work < 2*LeastWork {
 		return 1
 	}
-	return limited(work / share.Least)
+	return limited(work / LeastWork)
 }
 
 // WorthSharing is the number of elements from which they deserve two goroutines.
-func WorthSharing(each Cost) int { return int(2*share.Least/int64(max(each, 1))) + 1 }
+func WorthSharing(each Cost) int { return int(2*LeastWork/int64(max(each, 1))) + 1 }
 
 func limited(wanted int64) int {
 	most := limit.Load()

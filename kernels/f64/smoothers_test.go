@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/wavg/wavg/internal/share"
+	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 	"github.com/wavg/wavg/kernels/f64"
@@ -39,9 +39,9 @@ var smoothers = map[string]func(dst []float64, b f64.Batch) []float64{
 // These shapes take several assembly calls, strips or groups of rows. The SIMD paths must be near the generic one,
 // and give the same bits as each other, in place and on threads.
 func TestSmoothersOnLargeBatches(t *testing.T) {
-	least := share.Least
-	t.Cleanup(func() { share.Least = least })
-	share.Least = 1
+	least := parallel.LeastWork
+	t.Cleanup(func() { parallel.LeastWork = least })
+	parallel.LeastWork = 1
 	defer kernels.SetThreads(kernels.SetThreads(1))
 	random := rand.New(rand.NewPCG(1, 0))
 	for _, shape := range [][3]int{{2, 9001, 1}, {1, 4500, 2}, {1, 4500, 3}, {2, 600, 37}, {2, 40, 1100}, {700, 7, 1}, {300, 9, 3}, {1500, 1, 1}, {500, 1, 9}} {

@@ -12,7 +12,6 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
-	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -156,8 +155,8 @@ func denseItem(b *batch, f Formula, item int) (*batch, *Formula) {
 func TestEveryRouteGivesTheSameBits(t *testing.T) {
 	paths := simdPaths(t)
 	defer parallel.SetLimit(parallel.SetLimit(0))
-	defer func(least int64) { share.Least = least }(share.Least)
-	share.Least = 1
+	defer func(least int64) { parallel.LeastWork = least }(parallel.LeastWork)
+	parallel.LeastWork = 1
 	for seed := range uint64(trials(900)) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		b := drawBatch(random)
@@ -186,9 +185,9 @@ func TestEveryRouteGivesTheSameBits(t *testing.T) {
 // TestDstMayBeOneOfTheVectors has a sum that overflows, so that the vectors are read twice.
 func TestDstMayBeOneOfTheVectors(t *testing.T) {
 	defer parallel.SetLimit(parallel.SetLimit(3))
-	defer func(least int64) { share.Least = least }(share.Least)
+	defer func(least int64) { parallel.LeastWork = least }(parallel.LeastWork)
 	for _, path := range simdPaths(t) {
-		for _, share.Least = range []int64{1, math.MaxInt32} {
+		for _, parallel.LeastWork = range []int64{1, math.MaxInt32} {
 			for _, shape := range [][2]int{{2, 5}, {40, 100}, {3, 9000}, {5000, 20}} {
 				n, dim := shape[0], shape[1]
 				vectors := slices.Repeat([][]float32{slices.Repeat([]float32{0x1p127}, dim)}, n)
