@@ -12,7 +12,7 @@ func NewAttention[F Float](fn Func, w, bias, v []F) (dim int) {
 // AttentionScores checks the arguments of Scores for an Attention over dim channels, and returns dst.
 func AttentionScores[F Float](fn Func, dst []F, b *Batch[F], dim int) []F {
 	attended(fn, b, dim)
-	return Output(fn, dst, Positions(b), b.Positions(), b)
+	return perPositionOutput(fn, dst, positionsFormula(b), b.Positions(), b)
 }
 
 // AttentionPool checks the arguments of Pool for an Attention over dim channels, and returns dst.
@@ -51,9 +51,9 @@ func QueryPool[F Float](fn Func, dst, weights []F, b *Batch[F], queries []F, tem
 	}
 	Apart(fn, "dst", dst, "queries", queries)
 	if weights != nil {
-		SecondOutput(fn, "weights", weights, "Count×Len×Heads", fn.Product("len(weights)", b.Positions(), heads), dst, b)
+		secondOutput(fn, "weights", weights, "Count×Len×Heads", fn.Product("len(weights)", b.Positions(), heads), dst, b)
 		Apart(fn, "weights", weights, "queries", queries)
-		InOrder(fn, b)
+		inOrder(fn, b)
 	}
 	return dst
 }

@@ -61,16 +61,16 @@ func (fn Func) Rows(slice string, n int, name string, length int) int {
 	return rows
 }
 
-// Positions spells how many positions a batch has.
-func Positions[F Float](b *Batch[F]) string {
+// positionsFormula spells how many positions a batch has.
+func positionsFormula[F Float](b *Batch[F]) string {
 	if b.IsSplit() {
 		return "Len"
 	}
 	return "Count×Len"
 }
 
-// Elements spells how many values a batch has.
-func Elements[F Float](b *Batch[F]) string {
+// elementsFormula spells how many values a batch has.
+func elementsFormula[F Float](b *Batch[F]) string {
 	if b.IsSplit() {
 		return "Len×Dim"
 	}
@@ -103,13 +103,13 @@ func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
 // Mapped checks a batch and its output of the same shape, which it returns.
 func Mapped[F Float](fn Func, dst []F, b *Batch[F]) []F {
 	Shape(fn, b)
-	return Output(fn, dst, Elements(b), b.Positions()*b.Dim, b)
+	return perPositionOutput(fn, dst, elementsFormula(b), b.Positions()*b.Dim, b)
 }
 
-// Output checks a dst with values for each position of a batch whose shape is already checked, and returns it.
-func Output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
+// perPositionOutput checks a dst with values for each position of a batch whose shape is already checked, and returns it.
+func perPositionOutput[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
 	if b.IsSplit() {
-		InOrder(fn, b)
+		inOrder(fn, b)
 	}
 	return output(fn, dst, formula, want, b)
 }
@@ -119,7 +119,7 @@ func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []
 		fn.Allocatable(formula, want, 1, "pass a dst")
 	}
 	dst = Dst(fn, dst, formula, want)
-	SameOrApart(fn, "dst", dst, "Data", b.Data)
+	sameOrApart(fn, "dst", dst, "Data", b.Data)
 	if !mask.KeepsAll(b.Mask) {
 		Apart(fn, "dst", dst, "Mask", mask.Bytes(b.Mask))
 	}
@@ -129,8 +129,8 @@ func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []
 	return dst
 }
 
-// SecondOutput checks an optional output beside dst.
-func SecondOutput[F Float](fn Func, name string, out []F, formula string, want int, dst []F, b *Batch[F]) {
+// secondOutput checks an optional output beside dst.
+func secondOutput[F Float](fn Func, name string, out []F, formula string, want int, dst []F, b *Batch[F]) {
 	if out == nil {
 		return
 	}
@@ -142,6 +142,6 @@ func SecondOutput[F Float](fn Func, name string, out []F, formula string, want i
 
 // PerPosition checks an input that holds one value for each position.
 func PerPosition[F Float](fn Func, name string, in, dst []F, b *Batch[F]) {
-	fn.Len(name, len(in), Positions(b), b.Positions())
+	fn.Len(name, len(in), positionsFormula(b), b.Positions())
 	Apart(fn, "dst", dst, name, in)
 }

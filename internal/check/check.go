@@ -123,8 +123,8 @@ func Apart[Out, In any](fn Func, outName string, out []Out, inName string, in []
 	}
 }
 
-// SameOrApart checks that an output is exactly the input, or shares no memory with it.
-func SameOrApart[F Float](fn Func, outName string, out []F, inName string, in []F) {
+// sameOrApart checks that an output is exactly the input, or shares no memory with it.
+func sameOrApart[F Float](fn Func, outName string, out []F, inName string, in []F) {
 	race.Read(in)
 	if Overlap(out, in) && !Same(out, in) {
 		fn.Panicf("%s overlaps %s without being the same slice", outName, inName)

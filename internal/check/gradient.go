@@ -19,11 +19,11 @@ func backward[F Float](fn Func, b *Batch[F], dy []F, dxName string, dx []F, othe
 	fn.Len("dy", len(dy), "Count×Dim", b.Count*b.Dim)
 	race.Read(dy)
 	if dx != nil {
-		InOrder(fn, b)
-		fn.Len(dxName, len(dx), Elements(b), b.Positions()*b.Dim)
+		inOrder(fn, b)
+		fn.Len(dxName, len(dx), elementsFormula(b), b.Positions()*b.Dim)
 		race.Write(dx)
 		Apart(fn, dxName, dx, "dy", dy)
-		SameOrApart(fn, dxName, dx, "Data", b.Data)
+		sameOrApart(fn, dxName, dx, "Data", b.Data)
 		withoutData := *b
 		withoutData.Data = nil
 		ApartFromBatch(fn, dxName, dx, &withoutData)
@@ -46,9 +46,9 @@ func backward[F Float](fn Func, b *Batch[F], dy []F, dxName string, dx []F, othe
 
 // weightedBackward checks the gradients of a pooling in which each position has a weight or a score.
 func weightedBackward[F Float](fn Func, dx []F, dName string, d []F, b *Batch[F], name string, in, dy []F) {
-	backward(fn, b, dy, "dx", dx, gradient[F]{dName, d, Positions(b), b.Positions()})
+	backward(fn, b, dy, "dx", dx, gradient[F]{dName, d, positionsFormula(b), b.Positions()})
 	if d != nil {
-		InOrder(fn, b)
+		inOrder(fn, b)
 	}
 	Apart(fn, "dx", dx, name, in)
 	Apart(fn, dName, d, name, in)
@@ -58,7 +58,7 @@ func weightedBackward[F Float](fn Func, dx []F, dName string, d []F, b *Batch[F]
 func WeightedMeanBackward[F Float](fn Func, dx, dweights []F, b *Batch[F], weights, dy []F) {
 	Shape(fn, b)
 	if weights != nil {
-		fn.Len("weights", len(weights), Positions(b), b.Positions())
+		fn.Len("weights", len(weights), positionsFormula(b), b.Positions())
 	}
 	weightedBackward(fn, dx, "dweights", dweights, b, "weights", weights, dy)
 }
@@ -69,7 +69,7 @@ func SoftmaxPoolBackward[F Float](fn Func, dx, dscores []F, b *Batch[F], scores 
 		fn.Panicf("temperature is %v, want it finite and above 0", temperature)
 	}
 	Shape(fn, b)
-	fn.Len("scores", len(scores), Positions(b), b.Positions())
+	fn.Len("scores", len(scores), positionsFormula(b), b.Positions())
 	weightedBackward(fn, dx, "dscores", dscores, b, "scores", scores, dy)
 }
 
@@ -99,7 +99,7 @@ func NormalizeBackward[F Float](fn Func, dx, x []F, dim int, dy []F) {
 	if dx != nil {
 		fn.Len("dx", len(dx), "len(x)", len(x))
 		race.Write(dx)
-		SameOrApart(fn, "dx", dx, "x", x)
-		SameOrApart(fn, "dx", dx, "dy", dy)
+		sameOrApart(fn, "dx", dx, "x", x)
+		sameOrApart(fn, "dx", dx, "dy", dy)
 	}
 }

@@ -30,9 +30,9 @@ func (fn Func) Temperature(t float64) { fn.Within("temperature", t, 0, math.Inf(
 // InverseVarianceMean checks the arguments of the function of that name, and returns dst.
 func InverseVarianceMean[F Float](fn Func, dst, variance []F, b *Batch[F], variances []F) []F {
 	dst = Pooled(fn, dst, b)
-	SecondOutput(fn, "variance", variance, "Count×Dim", len(dst), dst, b)
+	secondOutput(fn, "variance", variance, "Count×Dim", len(dst), dst, b)
 	if n := b.Positions(); len(variances) != n*b.Dim && len(variances) != n {
-		fn.Panicf("len(variances) is %d, want %s = %d or %s = %d", len(variances), Elements(b), n*b.Dim, Positions(b), n)
+		fn.Panicf("len(variances) is %d, want %s = %d or %s = %d", len(variances), elementsFormula(b), n*b.Dim, positionsFormula(b), n)
 	}
 	Apart(fn, "dst", dst, "variances", variances)
 	Apart(fn, "variance", variance, "variances", variances)
@@ -42,9 +42,9 @@ func InverseVarianceMean[F Float](fn Func, dst, variance []F, b *Batch[F], varia
 // PooledWithWeights checks a batch, its Count×Dim output and the optional output of its weights.
 func PooledWithWeights[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
 	dst = Pooled(fn, dst, b)
-	SecondOutput(fn, "weights", weights, Positions(b), b.Positions(), dst, b)
+	secondOutput(fn, "weights", weights, positionsFormula(b), b.Positions(), dst, b)
 	if weights != nil {
-		InOrder(fn, b)
+		inOrder(fn, b)
 	}
 	return dst
 }
@@ -127,6 +127,6 @@ func GatherMean[F Float, I mask.Index](fn Func, dst, table []F, dim int, ids []I
 func Normalize[F Float](fn Func, dst, x []F, dim int) []F {
 	fn.Rows("x", len(x), "dim", dim)
 	dst = Dst(fn, dst, "len(x)", len(x))
-	SameOrApart(fn, "dst", dst, "x", x)
+	sameOrApart(fn, "dst", dst, "x", x)
 	return dst
 }

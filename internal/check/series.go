@@ -13,14 +13,14 @@ func EMAStdDev[F Float](fn Func, dst, stdDev []F, b *Batch[F], decay float64, st
 		fn.Panicf("start is FromZero, whose zero would count as a value far from the rest; want FromFirst or Debiased")
 	}
 	fn.Decay("decay", decay, "start", start)
-	return MovingSpread(fn, dst, stdDev, b, correction)
+	return movingSpread(fn, dst, stdDev, b, correction)
 }
 
-// MovingSpread checks the outputs and the correction of a moving standard deviation, and returns dst.
-func MovingSpread[F Float](fn Func, dst, stdDev []F, b *Batch[F], correction float64) []F {
+// movingSpread checks the outputs and the correction of a moving standard deviation, and returns dst.
+func movingSpread[F Float](fn Func, dst, stdDev []F, b *Batch[F], correction float64) []F {
 	fn.Correction(correction)
 	dst = Mapped(fn, dst, b)
-	SecondOutput(fn, "stdDev", stdDev, Elements(b), len(dst), dst, b)
+	secondOutput(fn, "stdDev", stdDev, elementsFormula(b), len(dst), dst, b)
 	return dst
 }
 

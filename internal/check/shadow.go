@@ -47,7 +47,7 @@ func (p *Params) Dst(fn Func, dst []float32, i int) []float32 {
 		fn.Panicf("i is %d, outside len(params) = %d", i, len(p.tensors))
 	}
 	dst = Dst(fn, dst, "len(params[i])", len(p.tensors[i]))
-	if SameOrApart(fn, "dst", dst, "params[i]", p.tensors[i]); len(dst) == 0 || Same(dst, p.tensors[i]) {
+	if sameOrApart(fn, "dst", dst, "params[i]", p.tensors[i]); len(dst) == 0 || Same(dst, p.tensors[i]) {
 		return dst
 	}
 	// If any tensor overlaps dst, so does the last that starts before the end of dst.

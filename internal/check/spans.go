@@ -62,9 +62,9 @@ func firstBad[I integers.Type](starts, ends integers.Slice, last uint64, lo, hi 
 	return hi
 }
 
-// InOrder checks that no position of a checked batch is in two items, and that the items come in the order of their positions.
+// inOrder checks that no position of a checked batch is in two items, and that the items come in the order of their positions.
 // An output with values for each position needs that.
-func InOrder[F Float](fn Func, b *Batch[F]) {
+func inOrder[F Float](fn Func, b *Batch[F]) {
 	if !b.Spans().IsRanges() {
 		return
 	}

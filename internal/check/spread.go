@@ -16,7 +16,7 @@ func (fn Func) FiniteTemperature(t float64) { fn.Below("temperature", t, 0, math
 func MeanAndSpread[F Float](fn Func, dst []F, name string, spread []F, b *Batch[F], weights []F, correction float64) []F {
 	fn.Correction(correction)
 	dst = Weighted(fn, dst, b, weights)
-	SecondOutput(fn, name, spread, "Count×Dim", len(dst), dst, b)
+	secondOutput(fn, name, spread, "Count×Dim", len(dst), dst, b)
 	Apart(fn, name, spread, "weights", weights)
 	return dst
 }

@@ -50,7 +50,7 @@ func Debias[F Float](fn Func, dst, avg []F, decay float64, step int) []F {
 	fn.Below("decay", decay, 0, 1)
 	fn.AtLeast("step", step, 1)
 	dst = Dst(fn, dst, "len(avg)", len(avg))
-	SameOrApart(fn, "dst", dst, "avg", avg)
+	sameOrApart(fn, "dst", dst, "avg", avg)
 	return dst
 }
 
@@ -66,7 +66,7 @@ func updated[F Float](fn Func, name string, state, x []F) {
 		fn.wrongLen("x", len(x), "len("+name+")", len(state))
 	}
 	race.Write(state)
-	SameOrApart(fn, name, state, "x", x)
+	sameOrApart(fn, name, state, "x", x)
 }
 
 // paired reports whether state and x have one length, and are the same slice or apart.

@@ -126,15 +126,15 @@ func Source[F Float](fn Func, b *Batch[F]) {
 	}
 	switch b.Source() {
 	case view.InData:
-		fn.Len("Data", len(b.Data), Elements(b), b.Positions()*b.Dim)
+		fn.Len("Data", len(b.Data), elementsFormula(b), b.Positions()*b.Dim)
 	case view.InValues:
 		valuesLen(fn, b)
 		race.Read(b.Values().Bytes())
 	case view.InTable:
 		fn.Rows("table", b.Values().Len(), "dim", b.Stride())
-		fn.Len("ids", b.IDs().Len, Positions(b), b.Positions())
+		fn.Len("ids", b.IDs().Len, positionsFormula(b), b.Positions())
 	default:
-		fn.Len("vectors", b.Vectors(), Positions(b), b.Positions())
+		fn.Len("vectors", b.Vectors(), positionsFormula(b), b.Positions())
 		for i := range b.Vectors() {
 			v := b.Vector(i)
 			if race.Read(v.Bytes()); v.Len() != b.Stride() {
@@ -146,9 +146,9 @@ func Source[F Float](fn Func, b *Batch[F]) {
 
 // valuesLen lets the values of a narrowed batch end with its last channel, as those of a matrix with a stride do.
 func valuesLen[F Float](fn Func, b *Batch[F]) {
-	n, want := b.Values().Len(), fn.Product(Elements(b), b.Positions(), b.Stride())
+	n, want := b.Values().Len(), fn.Product(elementsFormula(b), b.Positions(), b.Stride())
 	if unread := b.Stride() - b.FirstChannel() - b.Dim; n < want-unread || n > want {
-		fn.Len("values", n, Elements(b), want)
+		fn.Len("values", n, elementsFormula(b), want)
 	}
 }
 

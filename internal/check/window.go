@@ -9,7 +9,7 @@ func Window[F Float](fn Func, dst []F, b *Batch[F], window int) []F {
 // SMAStdDev checks the arguments of the function of that name, and returns dst.
 func SMAStdDev[F Float](fn Func, dst, stdDev []F, b *Batch[F], window int, correction float64) []F {
 	fn.AtLeast("window", window, 1)
-	return MovingSpread(fn, dst, stdDev, b, correction)
+	return movingSpread(fn, dst, stdDev, b, correction)
 }
 
 // WeightedSMA checks the arguments of the function of that name, and returns dst.

@@ -67,6 +67,3 @@ func (s *Sum) Frexp() (frac float64, exp int) {
 	}
 	return frac, exp + (top-2)*digitBits + lowest
 }
-
-// Float64 is the sum, within an ulp.
-func (s *Sum) Float64() float64 { return math.Ldexp(s.Frexp()) }

@@ -32,11 +32,11 @@ func TestSumAgreesWithBig(t *testing.T) {
 func TestSumOfInfinities(t *testing.T) {
 	var s Sum
 	s.Add(math.Inf(-1))
-	if got := s.Float64(); !math.IsInf(got, -1) {
+	if got := math.Ldexp(s.Frexp()); !math.IsInf(got, -1) {
 		t.Errorf("got %v, want -Inf", got)
 	}
 	s.Add(math.Inf(1))
-	if got := s.Float64(); !math.IsNaN(got) {
+	if got := math.Ldexp(s.Frexp()); !math.IsNaN(got) {
 		t.Errorf("got %v, want NaN", got)
 	}
 }

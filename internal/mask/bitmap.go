@@ -35,12 +35,6 @@ func RunInWord(word uint64, lo int) Run {
 	return Run{lo + bits.TrailingZeros64(word)&63, lo + bits.Len64(word), bits.OnesCount64(word)}
 }
 
-// Keeps reports whether a position is kept.
-func (m Bitmap) Keeps(position int) bool {
-	at := uint(position - m.First)
-	return m.Words[at/64]>>(at%64)&1 != 0
-}
-
 // Word is the bits of positions lo to hi, or of the first 64 of them.
 func (m Bitmap) Word(lo, hi int) uint64 {
 	at := uint(lo - m.First)

@@ -91,7 +91,7 @@ func hasRowLoop[F view.Float](b *view.Batch[F]) bool {
 	if unsafe.Sizeof(F(0)) == 8 {
 		return b.Stored() == view.Float64
 	}
-	return b.Stored() != view.Float64 && ScalesByRow(b.Values(), b.Stride())
+	return b.Stored() != view.Float64 && scalesByRow(b.Values(), b.Stride())
 }
 
 // oneByOne fills dst with positions from the given one on.
@@ -120,7 +120,7 @@ func gather[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, n, chann
 	}
 	var numbers [listedRows]int
 	rows, lastRoomy, outside := numbers[:roomy], (end-first-reach)/b.Stride(), false
-	RowNumbers(rows, b, lo)
+	rowNumbers(rows, b, lo)
 	for i, row := range rows {
 		if uint(row) > uint(lastRoomy) {
 			rows[i], outside = 0, true
@@ -133,7 +133,7 @@ func gather[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, n, chann
 		args.Data, args.Stride = unsafe.Pointer(&v.Bytes()[first*size]), b.Stride()*size
 		if scales, group := v.Scales(); scales != nil {
 			var own [listedRows]float32
-			RowScales(own[:roomy], rows, as[float32](scales), group/b.Stride())
+			rowScales(own[:roomy], rows, as[float32](scales), group/b.Stride())
 			args.Scales = &own[0]
 		}
 		widen(path, v.Type(), &args)

@@ -23,8 +23,8 @@ func Bounds(room []int, b *view.Batch[float32], item int) []int {
 	return room
 }
 
-// RowNumbers finds the row of b.Values() that holds each position from lo on. That of a masked id is arbitrary.
-func RowNumbers[F view.Float](rows []int, b *view.Batch[F], lo int) {
+// rowNumbers finds the row of b.Values() that holds each position from lo on. That of a masked id is arbitrary.
+func rowNumbers[F view.Float](rows []int, b *view.Batch[F], lo int) {
 	if b.Source() != view.InTable {
 		for i := range rows {
 			rows[i] = lo + i
@@ -34,7 +34,7 @@ func RowNumbers[F view.Float](rows []int, b *view.Batch[F], lo int) {
 	b.IDs().CopyTo(rows, lo)
 }
 
-// RowsAt is RowNumbers for the positions that rows lists.
+// RowsAt is rowNumbers for the positions that rows lists.
 func RowsAt(rows []int, b *view.Batch[float32]) {
 	if b.Source() != view.InTable {
 		return
@@ -57,8 +57,8 @@ func lookUp[I integers.Type](rows []int, ids []I) {
 	}
 }
 
-// ScalesByRow reports whether each row of dim values has no more than one scale.
-func ScalesByRow[F view.Float](v view.Values[F], dim int) bool {
+// scalesByRow reports whether each row of dim values has no more than one scale.
+func scalesByRow[F view.Float](v view.Values[F], dim int) bool {
 	if v.Type() != view.Int8 {
 		return true
 	}
@@ -66,8 +66,8 @@ func ScalesByRow[F view.Float](v view.Values[F], dim int) bool {
 	return group == dim || dim == 0 || group%dim == 0
 }
 
-// RowScales finds the scale of each of some rows, given how many rows share one.
-func RowScales(dst []float32, rows []int, scales []float32, sharing int) {
+// rowScales finds the scale of each of some rows, given how many rows share one.
+func rowScales(dst []float32, rows []int, scales []float32, sharing int) {
 	dst = dst[:len(rows)]
 	switch {
 	case sharing == 1:
