@@ -70,8 +70,8 @@ func (it *item[F]) findKept() {
 	}
 	keeps := it.batch.Keeps(it.index)
 	if it.length > blockLen || mask.IsLengths(it.batch.Mask) { // a short mask is sooner listed than searched
-		first, end := keeps.Run(0)
-		if later, _ := keeps.Run(end); later == end || later == it.length {
+		first, end := keeps.NextKept(0)
+		if later, _ := keeps.NextKept(end); later == end || later == it.length {
 			it.first, it.n = first, end-first
 			return
 		}

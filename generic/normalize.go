@@ -7,7 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/check"
 )
 
-// Normalize scales each run of dim values to unit L2 norm; a zero vector stays zero. See kernels.Normalize.
+// Normalize scales each vector of dim values to unit L2 norm; a zero vector stays zero. See kernels.Normalize.
 func Normalize[F Float](dst, x []F, dim int) []F {
 	dst = check.Normalize("generic.Normalize", dst, x, dim)
 	for lo := 0; lo < len(x); lo += dim {

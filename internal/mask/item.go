@@ -86,10 +86,10 @@ func (it Item) Last() int {
 	return -1
 }
 
-// Run finds the first kept positions [lo, hi) that follow each other, at or after from. They are none when none is left:
+// NextKept finds the next stretch [lo, hi) of kept positions, at or after from. It is empty when none is left:
 //
-//	for lo, hi := it.Run(0); lo < hi; lo, hi = it.Run(hi)
-func (it Item) Run(from int) (lo, hi int) {
+//	for lo, hi := it.NextKept(0); lo < hi; lo, hi = it.NextKept(hi)
+func (it Item) NextKept(from int) (lo, hi int) {
 	if KeepsAll(it.flags) {
 		return min(from, it.end), it.end
 	}

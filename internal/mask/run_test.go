@@ -20,7 +20,7 @@ func TestRunsOfAnyLength(t *testing.T) {
 		}
 		it := ItemOf(Of(flags), 0, len(flags))
 		for from, want := 0, append(ends, len(flags)); len(want) > 0; from, want = want[1], want[2:] {
-			if lo, hi := it.Run(from); lo != want[0] || hi != want[1] {
+			if lo, hi := it.NextKept(from); lo != want[0] || hi != want[1] {
 				t.Fatalf("Run(%d) is [%d, %d), want [%d, %d)", from, lo, hi, want[0], want[1])
 			}
 		}

@@ -13,7 +13,7 @@ func kept[F view.Float](b *view.Batch[F], item int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		start, _ := b.Span(item)
 		keeps := b.Keeps(item)
-		for i, end := keeps.Run(0); i < end; i, end = keeps.Run(end) {
+		for i, end := keeps.NextKept(0); i < end; i, end = keeps.NextKept(end) {
 			for ; i < end; i++ {
 				if !yield(start + i) {
 					return

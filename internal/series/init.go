@@ -42,7 +42,7 @@ func estimate[F view.Float](m *Model, b *view.Batch[F]) (determined bool) {
 		m.Pending[item] = 0
 		for c := range b.Dim {
 			points = points[:0]
-			for lo, hi := keeps.Run(0); lo < hi; lo, hi = keeps.Run(hi) {
+			for lo, hi := keeps.NextKept(0); lo < hi; lo, hi = keeps.NextKept(hi) {
 				for t := lo; t < hi; t++ {
 					points = append(points, point{t % period, float64(t + 1), valueAt(b, first+t, c)})
 				}

@@ -137,7 +137,7 @@ func streamsInOrder(times, latest, steps []int64, m mask.Mask) bool {
 
 // keptTimesInOrder looks past the masked steps of one item, whose times start at times[at] or count from first.
 func keptTimesInOrder(fn check.Func, times []int64, at int, first, previous int64, keeps mask.Item, item int) {
-	for lo, hi := keeps.Run(0); lo < hi; lo, hi = keeps.Run(hi) {
+	for lo, hi := keeps.NextKept(0); lo < hi; lo, hi = keeps.NextKept(hi) {
 		if times == nil {
 			if first+int64(lo) < previous {
 				fn.Panicf("times is nil, which puts item %d at %d, before its previous time %d", item, first+int64(lo), previous)

@@ -17,9 +17,9 @@ import (
 // AddMoments merges the kept positions of b, which has channels, into s. Weights of nil are 1.
 func AddMoments(path isa.Path, s *running.Moments, b *batch, weights []float32) {
 	j := job{path: path, formula: formula{Kind: f64.MeanVariance, Side: weights}, moments: s}
-	j.kernel, j.deliver = kernel{momentsCost, byMoments}, (*tile).mergeMoments
+	j.quickPass, j.deliver = quickPass{momentsCost, byMoments}, (*tile).mergeMoments
 	if b.Len <= fewPositions && b.Dim >= manyChannels && !b.IsSplit() {
-		j.kernel, j.deliver = kernel{4 * momentsCost, func(*tile) {}}, (*tile).mergePositions
+		j.quickPass, j.deliver = quickPass{4 * momentsCost, func(*tile) {}}, (*tile).mergePositions
 	}
 	s.Begin()
 	j.run(b)
@@ -85,12 +85,12 @@ func (t *tile) mergePositions() {
 
 // AddPowers merges the kept positions of b, which has channels, into s. Weights of nil are 1.
 func AddPowers(path isa.Path, s *running.Powers, b *batch, weights []float32) {
-	k := powerKernel(s.Parameter, weights)
-	if k.results == nil {
+	pass := powerPass(s.Parameter, weights)
+	if pass.results == nil {
 		f64.AddPowers(path, s, b, weights)
 		return
 	}
-	j := job{path: path, formula: formula{Kind: f64.PowerMean, Side: weights, P: s.Parameter}, kernel: k, deliver: (*tile).mergePowers, powers: s}
+	j := job{path: path, formula: formula{Kind: f64.PowerMean, Side: weights, P: s.Parameter}, quickPass: pass, deliver: (*tile).mergePowers, powers: s}
 	s.Begin()
 	j.run(b)
 	s.Commit()

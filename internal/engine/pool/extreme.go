@@ -15,7 +15,7 @@ func Max(path isa.Path, dst []float32, b *batch) []float32 {
 	if extremeOfVector(path, dst, b, f64.Max) {
 		return dst
 	}
-	return pooled(path, dst, nil, b, &formula{Kind: f64.Max}, kernel{lightCost, byMaxima})
+	return pooled(path, dst, nil, b, &formula{Kind: f64.Max}, quickPass{lightCost, byMaxima})
 }
 
 // Min is the least kept value of each channel.
@@ -23,7 +23,7 @@ func Min(path isa.Path, dst []float32, b *batch) []float32 {
 	if extremeOfVector(path, dst, b, f64.Min) {
 		return dst
 	}
-	return pooled(path, dst, nil, b, &formula{Kind: f64.Min}, kernel{lightCost, byMinima})
+	return pooled(path, dst, nil, b, &formula{Kind: f64.Min}, quickPass{lightCost, byMinima})
 }
 
 // A greatest value of zero is +0 if any value is, and +0 has the least bits of all.

@@ -9,7 +9,7 @@
 //  4. Finish: another loop turns the planes into results. It makes NaN of those that it cannot vouch for, which are rare.
 //  5. Fall back: package f64 works the rare results out again, and the tile delivers them all (deliver.go).
 //
-// A kernel is a function of a tile that does steps 3 and 4. An exponent or a temperature that has no kernel here goes to package f64 whole.
+// Steps 3 and 4 are the quick pass, which each kernel has as a function of a tile. An exponent or a temperature that has none goes to package f64 whole.
 // One plain vector needs no tile (vector.go).
 package pool
 
@@ -31,7 +31,7 @@ type (
 type job struct {
 	path isa.Path
 	formula
-	kernel
+	quickPass
 	deliver func(*tile)
 
 	dst, second []float32 // Count×Dim; second may be nil
@@ -40,21 +40,21 @@ type job struct {
 	powers      *running.Powers
 }
 
-// A kernel is the quick way to a formula's results.
-type kernel struct {
+// A quickPass works out a formula's results in float32. The zero quickPass stands for a formula that has none.
+type quickPass struct {
 	cost    parallel.Cost // of one value
 	results func(*tile)   // folds the tile, and finishes it
 }
 
-// lightCost is that of the kernels that reading bounds.
+// lightCost is that of the passes that reading bounds.
 const lightCost parallel.Cost = 40
 
 // pooled sets dst to the results of a formula, and second, unless it is nil, to its second results.
-func pooled(path isa.Path, dst, second []float32, b *batch, f *formula, k kernel) []float32 {
-	if k.results == nil {
+func pooled(path isa.Path, dst, second []float32, b *batch, f *formula, pass quickPass) []float32 {
+	if pass.results == nil {
 		return f64.Pool(path, dst, second, b, f)
 	}
-	j := job{path: path, formula: *f, kernel: k, deliver: (*tile).deliverResults, dst: dst, second: second}
+	j := job{path: path, formula: *f, quickPass: pass, deliver: (*tile).deliverResults, dst: dst, second: second}
 	j.run(b)
 	return dst
 }

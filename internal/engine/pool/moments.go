@@ -13,12 +13,12 @@ const momentsCost parallel.Cost = 100
 
 // MeanVariance is Σw·x/Σw, and the variance unless that is nil. Weights of nil are 1.
 func MeanVariance(path isa.Path, dst, variance []float32, b *batch, weights []float32, correction float64) []float32 {
-	return pooled(path, dst, variance, b, &formula{Kind: f64.MeanVariance, Side: weights, Correction: correction}, kernel{momentsCost, byMoments})
+	return pooled(path, dst, variance, b, &formula{Kind: f64.MeanVariance, Side: weights, Correction: correction}, quickPass{momentsCost, byMoments})
 }
 
 // MeanStdDev is MeanVariance with the root of the variance.
 func MeanStdDev(path isa.Path, dst, stdDev []float32, b *batch, weights []float32, correction float64) []float32 {
-	return pooled(path, dst, stdDev, b, &formula{Kind: f64.MeanStdDev, Side: weights, Correction: correction}, kernel{momentsCost, byMoments})
+	return pooled(path, dst, stdDev, b, &formula{Kind: f64.MeanStdDev, Side: weights, Correction: correction}, quickPass{momentsCost, byMoments})
 }
 
 // byMoments takes the variance as the mean square less the squared mean. It is rare where the spread is too small beside the mean for that.

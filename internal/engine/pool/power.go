@@ -11,59 +11,59 @@ import (
 
 // PowerMean is (Σw·xᵖ/Σw)^(1/p). Weights of nil are 1.
 func PowerMean(path isa.Path, dst []float32, b *batch, weights []float32, p float64) []float32 {
-	return pooled(path, dst, nil, b, &formula{Kind: f64.PowerMean, Side: weights, P: p}, powerKernel(p, weights))
+	return pooled(path, dst, nil, b, &formula{Kind: f64.PowerMean, Side: weights, P: p}, powerPass(p, weights))
 }
 
-// powerKernel is the zero kernel for a power that has no quick fold.
-func powerKernel(p float64, weights []float32) kernel {
+// powerPass is the zero quickPass for a power that has no quick fold.
+func powerPass(p float64, weights []float32) quickPass {
 	switch {
 	case p == 1:
-		return sumKernel(weights)
+		return sumPass(weights)
 	case p == 2:
-		return kernel{lightCost, bySquares}
+		return quickPass{lightCost, bySquares}
 	case p == 3:
-		return kernel{lightCost, byCubes}
+		return quickPass{lightCost, byCubes}
 	case isTabled(p):
-		return kernel{100, byTables}
+		return quickPass{100, byTables}
 	case p == 0.5:
-		return kernel{100, bySquareRoots}
+		return quickPass{100, bySquareRoots}
 	case p == -1:
-		return kernel{60, byReciprocals}
+		return quickPass{60, byReciprocals}
 	case p == 0 && weights == nil:
-		return kernel{130, byLogarithms}
+		return quickPass{130, byLogarithms}
 	case math.IsInf(p, 1) && weights == nil:
-		return kernel{lightCost, byMaxima}
+		return quickPass{lightCost, byMaxima}
 	case math.IsInf(p, -1) && weights == nil:
-		return kernel{lightCost, byMinima}
+		return quickPass{lightCost, byMinima}
 	}
-	return kernel{}
+	return quickPass{}
 }
 
 // GeM is the power mean of max(x, eps).
 func GeM(path isa.Path, dst []float32, b *batch, p, eps float64) []float32 {
-	var k kernel
+	var pass quickPass
 	switch {
 	case eps > math.MaxFloat32:
 	case p == 3:
-		k = kernel{lightCost, byFlooredCubes}
+		pass = quickPass{lightCost, byFlooredCubes}
 	case isTabled(p):
-		k = kernel{100, byTables}
+		pass = quickPass{100, byTables}
 	}
-	return pooled(path, dst, nil, b, &formula{Kind: f64.GeM, P: p, Floor: math.Abs(eps)}, k)
+	return pooled(path, dst, nil, b, &formula{Kind: f64.GeM, P: p, Floor: math.Abs(eps)}, pass)
 }
 
 // LehmerMean is Σxᵖ/Σxᵖ⁻¹: the mean in which each value has the weight xᵖ⁻¹.
 func LehmerMean(path isa.Path, dst []float32, b *batch, p float64) []float32 {
-	var k kernel
+	var pass quickPass
 	switch {
 	case p == 0 || p == 1:
 		return PowerMean(path, dst, b, nil, 2*p-1)
 	case p == 2:
-		k = kernel{lightCost, byLehmerSquares}
+		pass = quickPass{lightCost, byLehmerSquares}
 	case isTabled(p - 1):
-		k = kernel{120, byLehmerTables}
+		pass = quickPass{120, byLehmerTables}
 	}
-	return pooled(path, dst, nil, b, &formula{Kind: f64.LehmerMean, P: p}, k)
+	return pooled(path, dst, nil, b, &formula{Kind: f64.LehmerMean, P: p}, pass)
 }
 
 // startPowers weighs the tile, and sets the coefficients that the folds of powers share.

@@ -9,7 +9,7 @@ import (
 
 // InverseVarianceMean is Σσ⁻²·x/Σσ⁻², with a variance for each value. variance, unless nil, receives 1/Σσ⁻².
 func InverseVarianceMean(path isa.Path, dst, variance []float32, b *batch, variances []float32) []float32 {
-	return pooled(path, dst, variance, b, &formula{Kind: f64.InverseVarianceMean, Side: variances}, kernel{80, byPrecisions})
+	return pooled(path, dst, variance, b, &formula{Kind: f64.InverseVarianceMean, Side: variances}, quickPass{80, byPrecisions})
 }
 
 func byPrecisions(t *tile) {

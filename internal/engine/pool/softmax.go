@@ -11,11 +11,11 @@ import (
 
 // Softmax is exp(x/T)/Σexp(x/T) along Len. dst has one value for each of the batch's, and may be its Data.
 func Softmax(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
-	k := softKernel(temperature, byStoredExponentials)
-	if k.results == nil || len(dst) == 0 {
+	pass := softPass(temperature, byStoredExponentials)
+	if pass.results == nil || len(dst) == 0 {
 		return f64.Softmax(path, dst, b, temperature)
 	}
-	j := job{path: path, formula: formula{Temperature: temperature}, kernel: k, deliver: (*tile).deliverStored, out: dst}
+	j := job{path: path, formula: formula{Temperature: temperature}, quickPass: pass, deliver: (*tile).deliverStored, out: dst}
 	j.run(b)
 	b.ClearGaps(dst, b.Dim)
 	return dst
@@ -23,25 +23,25 @@ func Softmax(path isa.Path, dst []float32, b *batch, temperature float64) []floa
 
 // SoftmaxMean is Σ softmax(x/T)·x for each channel.
 func SoftmaxMean(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
-	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftmaxMean, Temperature: temperature}, softKernel(temperature, bySoftValues))
+	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftmaxMean, Temperature: temperature}, softPass(temperature, bySoftValues))
 }
 
 // SoftArgmax is Σ softmax(x/T)·position for each channel.
 func SoftArgmax(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
-	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftArgmax, Temperature: temperature}, softKernel(temperature, bySoftIndices))
+	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftArgmax, Temperature: temperature}, softPass(temperature, bySoftIndices))
 }
 
 // LogSumExp is T·log Σexp(x/T) for each channel, for a finite T.
 func LogSumExp(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
-	return pooled(path, dst, nil, b, &formula{Kind: f64.LogSumExp, Temperature: temperature}, softKernel(temperature, bySoftTotals))
+	return pooled(path, dst, nil, b, &formula{Kind: f64.LogSumExp, Temperature: temperature}, softPass(temperature, bySoftTotals))
 }
 
-// softKernel is the zero kernel for a temperature so far from 1 that exponents could leave the range of float32.
-func softKernel(temperature float64, results func(*tile)) kernel {
+// softPass is the zero quickPass for a temperature so far from 1 that exponents could leave the range of float32.
+func softPass(temperature float64, results func(*tile)) quickPass {
 	if rate := weights.Rate(temperature); 0x1p-40 < rate && rate < 0x1p40 {
-		return kernel{130, results}
+		return quickPass{130, results}
 	}
-	return kernel{}
+	return quickPass{}
 }
 
 // findPeaks is the first pass of a softmax. The second measures its exponents from them.

@@ -31,14 +31,14 @@ func linear(path isa.Path, dst []float32, b *batch, kind f64.Kind, weights []flo
 	if sumOfVector(path, dst, b, kind, weights) {
 		return dst
 	}
-	return pooled(path, dst, nil, b, &formula{Kind: kind, Side: weights}, sumKernel(weights))
+	return pooled(path, dst, nil, b, &formula{Kind: kind, Side: weights}, sumPass(weights))
 }
 
-func sumKernel(weights []float32) kernel {
+func sumPass(weights []float32) quickPass {
 	if weights != nil {
-		return kernel{lightCost, bySumsOfProducts}
+		return quickPass{lightCost, bySumsOfProducts}
 	}
-	return kernel{lightCost, bySums}
+	return quickPass{lightCost, bySums}
 }
 
 func bySums(t *tile) {

@@ -21,7 +21,7 @@ func Expand[T view.Float](path isa.Path, s []T, dim int, kept mask.Bitmap, lo, h
 		firstByte := lo + (kept.First-lo)&7
 		e.byStretches(max(lo, hi-(hi-kept.First)&7))
 		for e.end > firstByte && e.hasHoles() {
-			e.byLoop(path, max(firstByte, e.end-windowLen))
+			e.byLoop(path, max(firstByte, e.end-scanLen))
 		}
 	}
 	e.byStretches(lo)

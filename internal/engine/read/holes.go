@@ -38,8 +38,8 @@ func Compress[T view.Float](path isa.Path, dst, x []T, dim int, kept mask.Bitmap
 		return n
 	}
 	dst, x = dst[:(hi-lo)*dim], x[:(hi-lo)*dim]
-	for from := lo; from < hi; from += windowLen {
-		to := min(from+windowLen, hi)
+	for from := lo; from < hi; from += scanLen {
+		to := min(from+scanLen, hi)
 		wavg.On(path).DropHoles(&loop.Holes{
 			Dst: (*float32)(unsafe.Pointer(&dst[n*dim])), X: (*float32)(unsafe.Pointer(&x[(from-lo)*dim])),
 			Kept: &kept.Words[0], Bit: from - kept.First, Len: to - from, Words: words, LaneBits: &laneBits()[words][0],

@@ -9,9 +9,9 @@ import (
 
 // AppendKept appends the positions from lo to hi that a batch keeps.
 func AppendKept[F view.Float](path isa.Path, positions []int, b *view.Batch[F], lo, hi int) []int {
-	var words [windowLen/64 + 2]uint64
-	for ; lo < hi; lo += windowLen {
-		end := min(lo+windowLen, hi)
+	var words [scanLen/64 + 2]uint64
+	for ; lo < hi; lo += scanLen {
+		end := min(lo+scanLen, hi)
 		kept := Kept(path, words[:], b, lo, end)
 		n := len(positions)
 		positions = slices.Grow(positions, kept.Count(lo, end))

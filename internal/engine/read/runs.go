@@ -10,8 +10,8 @@ import (
 // A Run is an item's positions from its first kept one to its last, and how many of them are kept.
 type Run = mask.Run
 
-// windowLen is how many flags are turned into bits at a time.
-const windowLen = 4096
+// scanLen is how many flags are turned into bits at a time.
+const scanLen = 4096
 
 // RunOf finds the run of an item.
 func RunOf[F view.Float](path isa.Path, b *view.Batch[F], item int) Run {
@@ -33,10 +33,10 @@ func runOfFlags(path isa.Path, m *mask.Mask, lo, hi int) Run {
 		scanFlags(path, word[:], m, lo, n)
 		return mask.RunInWord(word[0]&(1<<uint(n)-1), lo)
 	}
-	var words [windowLen/64 + 2]uint64
+	var words [scanLen/64 + 2]uint64
 	run := Run{Lo: lo, Hi: lo}
-	for ; lo < hi; lo += windowLen {
-		end := min(lo+windowLen, hi)
+	for ; lo < hi; lo += scanLen {
+		end := min(lo+scanLen, hi)
 		scanFlags(path, words[:], m, lo, end-lo)
 		run = run.Join(mask.Bitmap{Words: words[:], First: lo}.Run(lo, end))
 	}
@@ -90,22 +90,22 @@ func unflaggedRuns[F view.Float](runs []Run, b *view.Batch[F], first int) {
 
 // trimRuns narrows spans to the runs that their flags make. It scans the flags of short spans together, if they are in order.
 func trimRuns(path isa.Path, runs []Run, m *mask.Mask, inOrder bool) {
-	var words [windowLen/64 + 2]uint64
-	window, windowEnd, end := mask.Bitmap{Words: words[:]}, -1, runs[len(runs)-1].Hi
+	var words [scanLen/64 + 2]uint64
+	scanned, scannedEnd, end := mask.Bitmap{Words: words[:]}, -1, runs[len(runs)-1].Hi
 	for i := range runs {
 		lo, hi := runs[i].Lo, runs[i].Hi
-		if hi-lo > windowLen/2 || !inOrder {
+		if hi-lo > scanLen/2 || !inOrder {
 			runs[i] = runOfFlags(path, m, lo, hi)
 			continue
 		}
-		if hi > windowEnd {
-			window.First, windowEnd = lo, min(lo+windowLen, end)
-			scanFlags(path, words[:], m, lo, windowEnd-lo)
+		if hi > scannedEnd {
+			scanned.First, scannedEnd = lo, min(lo+scanLen, end)
+			scanFlags(path, words[:], m, lo, scannedEnd-lo)
 		}
 		if hi-lo <= 64 {
-			runs[i] = mask.RunInWord(window.Word(lo, hi), lo)
+			runs[i] = mask.RunInWord(scanned.Word(lo, hi), lo)
 		} else {
-			runs[i] = window.Run(lo, hi)
+			runs[i] = scanned.Run(lo, hi)
 		}
 	}
 }
