@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/race"
 	"github.com/wavg/wavg/internal/view"
@@ -113,32 +112,4 @@ func Dst[E any](fn Func, dst []E, formula string, want int) []E {
 	fn.Len("dst", len(dst), formula, want)
 	race.Write(dst)
 	return dst
-}
-
-// Apart checks that an output shares no memory with another argument.
-func Apart[Out, In any](fn Func, outName string, out []Out, inName string, in []In) {
-	race.Read(in)
-	if Overlap(out, in) {
-		fn.Panicf("%s overlaps %s", outName, inName)
-	}
-}
-
-// sameOrApart checks that an output is exactly the input, or shares no memory with it.
-func sameOrApart[F Float](fn Func, outName string, out []F, inName string, in []F) {
-	race.Read(in)
-	if Overlap(out, in) && !Same(out, in) {
-		fn.Panicf("%s overlaps %s without being the same slice", outName, inName)
-	}
-}
-
-// Same reports whether a and b are the same elements in memory.
-func Same[A, B any](a []A, b []B) bool {
-	return len(a) == len(b) && unsafe.Pointer(unsafe.SliceData(a)) == unsafe.Pointer(unsafe.SliceData(b))
-}
-
-// Overlap reports whether a and b share memory.
-func Overlap[A, B any](a []A, b []B) bool {
-	return len(a) > 0 && len(b) > 0 &&
-		uintptr(unsafe.Pointer(&a[0])) < uintptr(unsafe.Pointer(&b[0]))+uintptr(len(b))*unsafe.Sizeof(b[0]) &&
-		uintptr(unsafe.Pointer(&b[0])) < uintptr(unsafe.Pointer(&a[0]))+uintptr(len(a))*unsafe.Sizeof(a[0])
 }

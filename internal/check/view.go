@@ -8,48 +8,6 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Stored checks that n elements of the given size hold whole values of a type.
-func (fn Func) Stored(n, size int, typ view.Type) {
-	if n*size%typ.Size() != 0 {
-		fn.Panicf("len(x) is %d, want a multiple of a value's %d bytes", n, typ.Size())
-	}
-}
-
-// Scales checks that each of some scales has as many of the n values as the others.
-func (fn Func) Scales(n, scales int) {
-	if scales > 0 && n%scales != 0 {
-		fn.Panicf("len(scales) is %d, want a divisor of len(q) = %d", scales, n)
-	}
-}
-
-// Widen checks the arguments of the function of that name, and returns dst.
-func Widen[F Float](fn Func, dst []F, v view.Values[F]) []F {
-	dst = Dst(fn, dst, "v.Len()", v.Len())
-	race.Read(v.Bytes())
-	valuesApart(fn, "dst", dst, "v", v, true)
-	return dst
-}
-
-// Narrow checks the arguments of a conversion to 16 bits, and returns dst.
-func Narrow[S ~uint16, F Float](fn Func, dst []S, x []F) []S {
-	dst = Dst(fn, dst, "len(x)", len(x))
-	Apart(fn, "dst", dst, "x", x)
-	return dst
-}
-
-// ToInt8 checks the arguments of the function of that name, and returns dst.
-func ToInt8[F Float](fn Func, dst []int8, scales, x []F) []int8 {
-	if len(x) > 0 && (len(scales) == 0 || len(x)%len(scales) != 0) {
-		fn.Panicf("len(scales) is %d, want a divisor of len(x) = %d: room for the scale of each block", len(scales), len(x))
-	}
-	dst = Dst(fn, dst, "len(x)", len(x))
-	race.Write(scales)
-	Apart(fn, "dst", dst, "x", x)
-	Apart(fn, "dst", dst, "scales", scales)
-	Apart(fn, "scales", scales, "x", x)
-	return dst
-}
-
 // Channels checks that a batch has channels from to to.
 func Channels[F Float](fn Func, b *Batch[F], from, to int) {
 	if from < 0 || to < from || b.Dim < to {
@@ -166,50 +124,4 @@ func keptIDs[F Float](fn Func, b *Batch[F]) {
 			race.Read(table.Bytes()[first*table.Type().Size():][:b.Dim*table.Type().Size()])
 		}
 	}
-}
-
-// ApartFromBatch checks that an output or a state shares no memory with anything that a batch views.
-func ApartFromBatch[E any, F Float](fn Func, name string, out []E, b *Batch[F]) {
-	Apart(fn, name, out, "Data", b.Data)
-	Apart(fn, name, out, "Mask", mask.Bytes(b.Mask))
-	if !b.IsDense() {
-		viewApart(fn, name, out, b, false)
-	}
-}
-
-// viewApart checks an output against what a batch views besides Data and Mask. With inPlace it may be a whole vector or table.
-func viewApart[E any, F Float](fn Func, name string, out []E, b *Batch[F], inPlace bool) {
-	switch b.Source() {
-	case view.InValues:
-		valuesApart(fn, name, out, "the values", b.Values(), false)
-	case view.InTable:
-		valuesApart(fn, name, out, "table", b.Values(), inPlace)
-		Apart(fn, name, out, "ids", b.IDs().Bytes())
-	case view.InStack, view.InSlices:
-		for i := range b.Vectors() {
-			v := b.Vector(i)
-			if Overlap(out, v.Bytes()) && !(inPlace && isValues(out, v)) {
-				fn.Panicf("%s overlaps vectors[%d] without being the same slice", name, i)
-			}
-			scales, _ := v.Scales()
-			Apart(fn, name, out, "scales", scales)
-		}
-	}
-	starts, ends := b.Spans().Bounds()
-	Apart(fn, name, out, "the spans", starts.Bytes())
-	Apart(fn, name, out, "the spans", ends.Bytes())
-}
-
-func valuesApart[E any, F Float](fn Func, outName string, out []E, name string, v view.Values[F], inPlace bool) {
-	if Overlap(out, v.Bytes()) && !(inPlace && isValues(out, v)) {
-		fn.Panicf("%s overlaps %s", outName, name)
-	}
-	scales, _ := v.Scales()
-	Apart(fn, outName, out, "scales", scales)
-}
-
-// isValues reports whether an output of F is the very slice that v views.
-func isValues[E any, F Float](out []E, v view.Values[F]) bool {
-	x, ok := v.Floats()
-	return ok && Same(out, x)
 }

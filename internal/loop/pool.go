@@ -139,3 +139,6 @@ type MergePosition struct {
 	Own, Other float64 // the shares that the moments and the position have in their total weight
 	Outweighs  bool    // Other is the greater
 }
+
+// UnitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
+const UnitPrecision = 0x1p14

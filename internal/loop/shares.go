@@ -11,13 +11,6 @@ type WeightShares struct {
 	Sum, Gross float64 // receive Σw and Σ|w|
 }
 
-// HighestScore is the argument of the loop of that name.
-type HighestScore struct {
-	Scores *float32
-	N      int
-	Top    float32 // the largest so far, and not NaN
-}
-
 // ScoreShares is the argument of the loop of that name.
 type ScoreShares struct {
 	Shares     *float64

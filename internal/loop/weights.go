@@ -20,3 +20,10 @@ type SoftmaxWeights struct {
 	Top   float32 // a run's top is the greatest of its scores and this, which is above −Inf
 	Floor float32 // a score below the top has weight only above this: −Inf, or +Inf at temperature 0
 }
+
+// HighestScore is the argument of the loop of that name.
+type HighestScore struct {
+	Scores *float32
+	N      int
+	Top    float32 // the largest so far, and not NaN
+}

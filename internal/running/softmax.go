@@ -71,17 +71,6 @@ func (s Scores) LogSumExp(temperature float64) float64 {
 	return 2 * (float64(s.Top/2) + float64(temperature/2*log)) // the product alone may have overflowed
 }
 
-// Blend is the weighted mean of two values, of which one whose share is 0 may be anything.
-func (s Shares) Blend(own, other float64) float64 {
-	switch {
-	case s.Other == 0:
-		return own
-	case s.Own == 0 || own == other && !math.IsNaN(s.Own):
-		return other
-	}
-	return s.mix(own, other)
-}
-
 // Softmaxes is the state of a SoftmaxAccumulator. It has the weighted mean so far for each output.
 type Softmaxes struct{ State[Scores, float64] }
 

@@ -124,18 +124,3 @@ func rounded[F view.Float](mean float64) F {
 	}
 	return F(mean)
 }
-
-// Shares are the parts that two partials have in their total weight.
-type Shares struct{ Own, Other float64 }
-
-// SharesOf divides two weights by their sum. Both shares are NaN if that overflows.
-func SharesOf(own, other float64) Shares {
-	total := own + other
-	if !arith.IsFinite(total) {
-		total = math.NaN()
-	}
-	return Shares{own / total, other / total}
-}
-
-// mix is the weighted mean of two values.
-func (s Shares) mix(own, other float64) float64 { return float64(s.Own*own) + float64(s.Other*other) }

@@ -32,7 +32,7 @@ func initHolt[F view.Float](h *Holt, b *view.Batch[F]) (determined bool) {
 // estimate sets the state of each item that has a kept step.
 func estimate[F view.Float](m *Model, b *view.Batch[F]) (determined bool) {
 	period := max(m.Period, 1)
-	points, entries := make([]point, 0, CommonLength(b)), make([]entry, period)
+	points, entries := make([]point, 0, commonLength(b)), make([]entry, period)
 	for item := range b.Count {
 		first, _ := b.Span(item)
 		keeps := b.Keeps(item)

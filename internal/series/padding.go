@@ -28,7 +28,7 @@ func eachPadded[F view.Float](b *view.Batch[F], visit func(item, length int)) {
 // Phase moves on by all the steps of the batch. So an item that ended earlier has its season rotated, for Phase to be
 // the entry of its next step too. The prediction of that step stands for all its padding.
 func TurnSeasons[F view.Float](h *HoltWinters, dst []F, b *view.Batch[F], predict bool) {
-	h.Phase = Turn(h.Phase, CommonLength(b), h.Period)
+	h.Phase = Turn(h.Phase, commonLength(b), h.Period)
 	eachPadded(b, func(item, length int) {
 		if shift := (b.Len - length) % h.Period * b.Dim; shift > 0 {
 			season := h.Season[item*h.Period*b.Dim:][:h.Period*b.Dim]
