@@ -56,7 +56,7 @@ func (e *exponent) ofRatio(x, pivot float64) float64 {
 		return 1
 	}
 	if e.factors == 0 {
-		return portable.Exp(e.p * logRatio(x, pivot))
+		return portable.Exp(e.p * portable.LogRatio(x, pivot))
 	}
 	return e.multiplied(x, pivot)
 }
@@ -104,14 +104,6 @@ func (e *exponent) root(power, excess, pivot float64) float64 {
 		t, pivot = t+portable.Log(pivot), 1
 	}
 	return math.Copysign(pivot*portable.Exp(t), power)
-}
-
-// logRatio is ln(a/b), even where a/b is out of range.
-func logRatio(a, b float64) float64 {
-	if r := a / b; 0x1p-1022 <= r && r <= math.MaxFloat64 {
-		return portable.Log(r)
-	}
-	return portable.Log(a) - portable.Log(b)
 }
 
 // wholePower is xⁿ, for n ≥ 1.

@@ -87,7 +87,7 @@ func (g *gemColumn) logRatio(x float64) float64 {
 	if x == g.pivot {
 		return 0
 	}
-	return logRatio(x, g.pivot)
+	return portable.LogRatio(x, g.pivot)
 }
 
 // byP is ∂y/∂p.

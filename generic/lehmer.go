@@ -1,10 +1,9 @@
 package generic
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // LehmerMean is Σxᵖ/Σxᵖ⁻¹, Count×Dim. See kernels.LehmerMean.
@@ -31,17 +30,8 @@ func LehmerMean[F Float](dst []F, b Batch[F], p float64) []F {
 func lehmerMean[F Float](x []F, upper, lower *exponent) float64 {
 	p := upper.p
 	lo, hi := extremes(x)
-	switch {
-	case len(x) == 0:
-		return 0
-	case !(lo >= 0):
-		return math.NaN()
-	case hi == 0 || lo == 0 && p < 1:
-		return 0
-	case lo == hi || math.IsInf(p, -1):
-		return lo
-	case math.IsInf(p, 1) || math.IsInf(hi, 1) && p > 0:
-		return hi
+	if mean, settled := running.SettledLehmer(p, lo, hi); settled {
+		return mean
 	}
 
 	// Each sum is divided by its own largest term, which is that of hi for a positive exponent and of lo for a negative one.

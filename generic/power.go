@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/unbounded"
 )
 
@@ -172,7 +173,7 @@ func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) flo
 		block := x[first:min(first+blockLen, len(x))]
 		if power.factors == 0 { // in a loop of their own, the logarithms overlap in time
 			for k, x := range block {
-				logs[k] = logRatio(math.Abs(atLeast(x, floor)), pivot)
+				logs[k] = portable.LogRatio(math.Abs(atLeast(x, floor)), pivot)
 			}
 		}
 		var sum, excess float64

@@ -45,10 +45,7 @@ func QueryPool[F Float](fn Func, dst, weights []F, b *Batch[F], queries []F, tem
 	if b.Dim > 0 {
 		fn.AtLeast("len(queries)/Dim", heads, 1)
 	}
-	dst = output(fn, dst, "Count×Heads×Dim", fn.Product("Count×Heads×Dim", b.Count, len(queries)), b)
-	if b.IsSplit() { // an item could be written over a span that is yet to be read
-		Apart(fn, "dst", dst, "Data", b.Data)
-	}
+	dst = pooledOutput(fn, dst, "Count×Heads×Dim", fn.Product("Count×Heads×Dim", b.Count, len(queries)), b)
 	Apart(fn, "dst", dst, "queries", queries)
 	if weights != nil {
 		secondOutput(fn, "weights", weights, "Count×Len×Heads", fn.Product("len(weights)", b.Positions(), heads), dst, b)

@@ -93,7 +93,12 @@ func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
 		}
 	}
 	Shape(fn, b)
-	dst = output(fn, dst, "Count×Dim", b.Count*b.Dim, b)
+	return pooledOutput(fn, dst, "Count×Dim", b.Count*b.Dim, b)
+}
+
+// pooledOutput checks a dst with values for each item of a batch whose shape is already checked, and returns it.
+func pooledOutput[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
+	dst = output(fn, dst, formula, want, b)
 	if b.IsSplit() { // an item could be written over a span that is yet to be read
 		Apart(fn, "dst", dst, "Data", b.Data)
 	}

@@ -103,3 +103,11 @@ func twoProduct(a, b float64) (product, rest float64) {
 	product = float64(a * b)
 	return product, math.FMA(a, b, -product)
 }
+
+// LogRatio is ln(a/b), even where a/b is out of range.
+func LogRatio(a, b float64) float64 {
+	if r := a / b; 0x1p-1022 <= r && r <= math.MaxFloat64 {
+		return Log(r)
+	}
+	return Log(a) - Log(b)
+}

@@ -91,12 +91,7 @@ func (e Exponent) about(pivot float64, a Power) Power {
 
 // ofRatio is (x/pivot)ᵖ, and that less 1.
 func (e Exponent) ofRatio(x, pivot float64) (power, excess float64) {
-	var log float64
-	if ratio := math.Abs(x / pivot); 0x1p-1022 <= ratio && ratio <= math.MaxFloat64 {
-		log = float64(e.P * portable.Log(ratio))
-	} else {
-		log = float64(e.P * (portable.Log(math.Abs(x)) - portable.Log(math.Abs(pivot))))
-	}
+	log := float64(e.P * portable.LogRatio(math.Abs(x), math.Abs(pivot)))
 	switch {
 	case x < 0 != (pivot < 0):
 		power = -portable.Exp(log)

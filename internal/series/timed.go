@@ -63,13 +63,12 @@ func CheckTimedEMAStreamSteps[F view.Float, S ~int](fn check.Func, dst []F, b *v
 }
 
 func checkHalfLife(fn check.Func, halfLifeName string, halfLife float64, startName string, start int) {
-	const fromFirst, fromZero, debiased = 0, 1, 2
 	switch {
 	case !(halfLife > 0):
 		fn.Panicf("%s is %v, want it above 0", halfLifeName, halfLife)
-	case start == fromZero:
+	case start == check.FromZero:
 		fn.Panicf("%s is FromZero, which has no time for its zero; want FromFirst or Debiased", startName)
-	case start != fromFirst && start != debiased:
+	case start != check.FromFirst && start != check.Debiased:
 		fn.Panicf("%s is %d, want FromFirst or Debiased", startName, start)
 	}
 }
