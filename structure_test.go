@@ -5,6 +5,7 @@ import (
 	"go/build"
 	"go/parser"
 	"go/token"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -110,5 +111,22 @@ func TestOneKernelLinksOnlyItsOwnLoops(t *testing.T) {
 	}
 	if t.Logf("%d bytes in %v", total, linked); total == 0 || total >= 10_000 {
 		t.Errorf("a call of EMAUpdate links %d bytes of loops, want some but under 10 KB", total)
+	}
+}
+
+func TestOnlyPackageReadAsksTheKindOfAMask(t *testing.T) {
+	names, _ := filepath.Glob("internal/engine/*/*.go")
+	if len(names) == 0 {
+		t.Fatal("found no source")
+	}
+	question := regexp.MustCompile(`\bmask\.(KindOf|KeepsAll|IsLengths|IsFlags|HasFloatFlags)\(`)
+	for _, name := range names {
+		source, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := question.Find(source); found != nil && filepath.Base(filepath.Dir(name)) != "read" {
+			t.Errorf("%s has %s, but should get runs or a bitmap from package read", name, found)
+		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// Below these a decay stalls, and arithmetic is slow on some CPUs.
+// The smallest normal numbers. Below them a decay stalls, and arithmetic is slow on some CPUs.
 const smallestNormal32, smallestNormal64 = 0x1p-126, 0x1p-1022
 
 func smallestNormal[F Float]() float64 {

@@ -11,7 +11,7 @@ import (
 const longestPlainSum = 8192
 
 // A runningSum is added up plainly or inChains: with its latest terms apart, so that its rounding errors grow far more slowly than their number.
-// The way is a type, which gives each a loop of its own.
+// The two ways are types of different sizes, so that the compiler makes a separate loop for each.
 type (
 	runningSum[W way] struct{ earlier, latest float64 }
 

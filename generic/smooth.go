@@ -23,7 +23,8 @@ func stepOf[F Float](keep, rate float64) step {
 	return step{keep, rate, keep > 0}
 }
 
-// mix is an ordinary step. A constant must not drift, which narrowing to float32 sees to by itself.
+// mix is an ordinary step. The average of a constant series must stay that constant.
+// In float32 the final rounding ensures it, and in float64 the test does.
 func mix[F Float](keep, average, rate, x float64) float64 {
 	if !arith.Is64[F]() || average != x {
 		average = keep*average + rate*x

@@ -1,4 +1,4 @@
-// Package check validates the arguments of both public packages.
+// Package check validates the arguments of the public packages.
 //
 // A failed check panics with a message that names the function, the argument and the numbers.
 // The checks that see a slice also report its use to the race detector, on behalf of the assembly.

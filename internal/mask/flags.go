@@ -25,7 +25,7 @@ func Layout(m Mask) (size int, significant uint64) {
 	return size, significant
 }
 
-// A test tells kept flags from the others by their bits.
+// A test keeps a flag whose significant bits, as a number, are from least to least + span.
 type test[W unsigned] struct{ significant, least, span W }
 
 func testOf[W unsigned](m *Mask) test[W] {

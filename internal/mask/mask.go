@@ -24,7 +24,8 @@ type Mask struct {
 	form form
 }
 
-// form has no more than four fields, or the compiler would keep each copy of a Mask in memory, which slows every small call.
+// A form says how to read a mask's memory. It has no more than four fields, or the compiler would keep
+// each copy of a Mask in memory, which slows every small call.
 type form struct {
 	kind   Kind
 	size   uint8 // of a flag or a length, in bytes

@@ -8,7 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Weights sums up those of an item. All three are NaN once a weight has been negative or not finite.
+// Weights sums up the weights of an item. All three are NaN once a weight has been negative or not finite.
 type Weights struct {
 	Total   float64 // Σw
 	Squares float64 // Σw²

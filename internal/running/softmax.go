@@ -9,7 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Scores sums up those of an item.
+// Scores sums up the scores of an item.
 type Scores struct {
 	Top   float64 // the highest score, or NaN if one was
 	Total float64 // Σexp((score − Top)/T), which is 0 only if no score was above −Inf

@@ -15,7 +15,7 @@ import (
 type Float interface{ ~float32 | ~float64 }
 
 // Batch is Count items, each a span of positions of Dim channels. Positions are numbered straight through the batch.
-// Every call copies it, which takes twice as long beyond 192 bytes.
+// Keep it within 192 bytes: every call copies it, and a larger copy takes twice as long.
 type Batch[F Float] struct {
 	Data            []F
 	Count, Len, Dim int
@@ -121,7 +121,7 @@ func (b *Batch[F]) Values() Values[F] {
 	return b.values
 }
 
-// Memory is what a loop needs of Values, for a batch InValues or InTable. It spares a small call the copy.
+// Memory is where the Values of a batch InValues or InTable lie, their number and their type. It is quicker than copying the Values.
 func (b *Batch[F]) Memory() (data unsafe.Pointer, values int, typ Type) {
 	return b.values.data, b.values.len, b.values.typ
 }
@@ -134,7 +134,7 @@ func (b *Batch[F]) Stored() Type {
 	return typeOf[F]()
 }
 
-// Vectors counts those of a batch InStack or InSlices.
+// Vectors counts the positions of a batch InStack or InSlices.
 func (b *Batch[F]) Vectors() int { return b.list.Len }
 
 // Vector is position i of a batch InStack or InSlices.

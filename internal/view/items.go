@@ -50,5 +50,5 @@ func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
 	return part
 }
 
-// NeedsRows reports whether Between does.
+// NeedsRows reports whether Between and Items use their argument rows.
 func (b *Batch[F]) NeedsRows() bool { return b.source == InValues && b.values.scales != nil }

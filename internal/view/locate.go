@@ -21,7 +21,7 @@ func (b *Batch[F]) tableRow(position int) (first int, ok bool) {
 
 // Position gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.
 func (b *Batch[F]) Position(room []F, position, channel int) []F {
-	v, first := &b.values, position*b.Stride()+int(b.before) // as Locate gives them, whose copy takes longer than a short read
+	v, first := &b.values, position*b.Stride()+int(b.before) // not by Locate, which copies the Values
 	switch b.source {
 	case InData:
 		return b.Data[first+channel:][:len(room)]

@@ -15,7 +15,7 @@ const bigEndian = cpu.IsBigEndian
 // Read fills dst with the values from index first on, in plain Go.
 func (v Values[F]) Read(dst []F, first int) { v.read(dst, first) }
 
-// Read is that of the Values of a batch InValues or InTable. It spares a short read their copy.
+// Read is b.Values().Read for a batch InValues or InTable. It does not copy the Values, which would slow a short read.
 func (b *Batch[F]) Read(dst []F, first int) { b.values.read(dst, first) }
 
 func (v *Values[F]) read(dst []F, first int) {

@@ -91,7 +91,7 @@ func (j *job) do(b *batch, task parallel.Task) {
 	t.release()
 }
 
-// weights are those that the caller has given, or nil.
+// weights are the caller's, or nil.
 func (j *job) weights() []float32 {
 	if j.Kind == f64.InverseVarianceMean {
 		return nil

@@ -62,7 +62,7 @@ func (t *tile) readBlock(lo, hi int) {
 	}
 }
 
-// weightsWithHoles gives those of positions lo to hi, with 0 for each hole.
+// weightsWithHoles gives the weights of positions lo to hi, with 0 for each hole.
 func (t *tile) weightsWithHoles(lo, hi int) []float32 {
 	kept, holed := read.Kept(t.path, scratch.Resize(&t.words, mask.WordsFor(hi-lo)), &t.b, lo, hi), scratch.Resize(&t.holed, hi-lo)
 	if weights := t.weights(); weights != nil {

@@ -37,7 +37,7 @@ func (t *tile) takeWhole(items int, holes bool) {
 	t.items, t.first, t.end, t.runs, t.holes = items, t.item*t.b.Len, (t.item+items)*t.b.Len, nil, holes
 }
 
-// takeRuns takes as many as make one block, and at least one.
+// takeRuns takes as many runs as make one block, and at least one.
 func (t *tile) takeRuns(runs []read.Run) {
 	// What is widened or masked is read from its first position to its last, so the gaps between its runs count too.
 	reach := math.MaxInt
@@ -57,7 +57,7 @@ func (t *tile) takeRuns(runs []read.Run) {
 	t.items, t.first, t.end, t.runs, t.holes = items, first, end, runs[:items], kept < positions
 }
 
-// runsFrom gives those of an item and of some after it, before end. It finds many at a time, for the tiles to come.
+// runsFrom gives the runs of an item and of some after it, before end. It finds many at a time, for the tiles to come.
 func (t *tile) runsFrom(item, end int) []read.Run {
 	if item >= t.foundFrom+len(t.found) {
 		t.foundFrom, t.found = item, scratch.Sized(t.found, min(end-item, loop.MaxOutputs))

@@ -27,7 +27,7 @@ type tile struct {
 	powerRoom  []running.Power
 }
 
-// planes is the memory of those that loop.Fold describes.
+// planes is the memory that the planes of a loop.Fold point to.
 type planes struct {
 	sum, weight, squares, wholes, total, totalSquares, terms loop.Plane[float64]
 	largest, least, seen                                     loop.Plane[uint32]
@@ -86,8 +86,8 @@ func (t *tile) release() {
 
 // layoutOf asks nothing of Count, since an item's bits depend on its layout. hasSide says that weights or variances go with the values.
 func layoutOf(b *batch, cost parallel.Cost, hasSide bool) loop.Layout {
-	// Rows are laid side by side below this length. Unless that spares it trimming them,
-	// a fold that is light, or would have two arrays to move, is soon quicker along each row.
+	// Rows shorter than this are laid side by side. The copy pays only for the shortest if the fold is light or has
+	// a second array to copy, unless the rows are masked: then it also saves trimming each to its run.
 	short := 64
 	if !read.IsMasked(b) && (hasSide || cost <= lightCost) {
 		short = loop.Height + 1

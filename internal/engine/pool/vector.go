@@ -12,7 +12,8 @@ import (
 )
 
 // One vector takes less time to add up than a tile takes to set up. So the sums and the extremes give it straight to their fold,
-// with the planes on the stack. They report whether they have set dst, to the bits that a tile gives, and leave it anything near rare.
+// with the planes on the stack. They report whether they have set dst, to the bits that a tile gives, and leave
+// to a tile any result that might be rare.
 
 // vectorBlock makes a block of a batch that is one row, and reports whether a tile would read it as that block. It may be padded.
 func vectorBlock(path isa.Path, k *loop.Block, b *batch, weights []float32) bool {
@@ -42,7 +43,7 @@ func vectorBlock(path isa.Path, k *loop.Block, b *batch, weights []float32) bool
 // An entry is as much of a plane as a fold of one output touches.
 type entry[E float32 | float64 | uint32] [16]E
 
-// plane claims more room than the entry has, which the pointer checks of -race would stop the program for.
+// plane views the entry as a whole plane. That claims more memory than it has, so the pointer checks of -race must be off.
 //
 //go:nocheckptr
 func (e *entry[E]) plane() *loop.Plane[E] { return (*loop.Plane[E])(unsafe.Pointer(e)) }

@@ -79,7 +79,7 @@ var moves = sync.OnceValue(func() *[loopWords + 1][]loop.Move {
 	return &tables
 })
 
-// moveFor makes that of eight words whose positions have the low bits of kept.
+// moveFor makes the Move of eight words whose positions have the low bits of kept.
 func moveFor(kept, words int) (move loop.Move) {
 	borrowed := words * (^kept & 1) // a first position that is masked repeats one from before the eight words
 	n := 0

@@ -1,4 +1,5 @@
-// Package read is the only engine code that knows the kinds of mask, of source and of stored type, apart from the sum's direct loads.
+// Package read is the only engine code that knows the kinds of mask, of source and of stored type, except that
+// package sum has loops that load each stored type from each source themselves.
 //
 // It finds what a mask keeps (kept.go, runs.go), turns positions of any view into floats (read.go, values.go), fills or drops
 // the masked ones (holes.go), and does all of that for a block at a time (reader.go). It also converts to the stored types.

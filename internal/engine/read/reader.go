@@ -53,10 +53,10 @@ func (r *Reader[T, F]) Beside(path isa.Path, values []F, dim, channel, channels 
 	return Block[T]{x, stride, r.len}
 }
 
-// Kept says which positions the last Read has kept. It reports false, and gives no bitmap, if that is all of them.
+// Kept says which positions the last Read has kept. If that is all of them, holes is false and the bitmap is not valid.
 func (r *Reader[T, F]) Kept() (kept mask.Bitmap, holes bool) { return r.kept, r.len < r.hi-r.lo }
 
-// block gives the fields of a Block apart, which keeps them in registers.
+// block reads the positions of the last Read from b. It returns the fields of a Block one by one, which keeps them in registers.
 func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel, channels int) (x []T, stride int) {
 	if r.len == 0 || channels == 0 {
 		return nil, channels

@@ -46,7 +46,7 @@ func divisorOf(total float64) loop.SumDivisor {
 // divisors has one for each length of run.
 type divisors [loop.SumSegment + 1]loop.SumDivisor
 
-// countDivisors are those of sums, or of means that have no weights.
+// countDivisors are the divisors that depend on nothing but the length of a run: 1 for a sum, or else that length.
 func (f *Formula) countDivisors() *divisors {
 	if f.Undivided {
 		return &ones

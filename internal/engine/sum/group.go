@@ -15,7 +15,7 @@ type group struct {
 	runs      []loop.SumRun
 	slots     int
 	adjacent  bool  // each run starts where the one before it ends
-	positions []int // the one in each slot if a run has holes, and otherwise nil
+	positions []int // the position in each slot if a run has holes, and otherwise nil
 
 	room    [groupRuns]loop.SumRun
 	rows    [groupSlots]int

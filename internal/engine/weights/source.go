@@ -1,4 +1,5 @@
-// Package weights turns a source of weights into values and a total, for every engine that weighs positions.
+// Package weights turns given weights, ranks or scores into float32 weights and their total.
+// It serves package sum, and the engines that work out scores.
 package weights
 
 import "github.com/wavg/wavg/internal/view"
