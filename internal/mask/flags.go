@@ -176,32 +176,30 @@ func negativeOrNaN[F float32 | float64](flags []F, lo int) (position int, flag f
 	return len(flags), 0
 }
 
-// LateStarts has a bit for each of up to 64 runs, which is set if a mask of flags does not keep its first position.
-func LateStarts(m *Mask, runs []Run) (late uint64) {
+// SpacedWord is Word for n flags that lie step apart.
+func SpacedWord(m *Mask, lo, n, step int) (word uint64) {
 	switch m.form.size {
 	case 1:
-		return lateStarts[uint8](m, runs)
+		return spacedWord[uint8](m, lo, n, step)
 	case 2:
-		return lateStarts[uint16](m, runs)
+		return spacedWord[uint16](m, lo, n, step)
 	case 4:
-		return lateStarts[uint32](m, runs)
+		return spacedWord[uint32](m, lo, n, step)
 	case 8:
-		return lateStarts[uint64](m, runs)
+		return spacedWord[uint64](m, lo, n, step)
 	}
-	for i, run := range runs {
-		if run.Lo < run.Hi && Word(m, run.Lo, 1) == 0 {
-			late |= 1 << i
-		}
+	for i := range n {
+		word |= Word(m, lo+i*step, 1) << i
 	}
-	return late
+	return word
 }
 
-func lateStarts[W unsigned](m *Mask, runs []Run) (late uint64) {
+func spacedWord[W unsigned](m *Mask, lo, n, step int) (word uint64) {
 	t, flags := testOf[W](m), elements[W](m)
-	for i := range runs {
-		if lo := runs[i].Lo; lo < runs[i].Hi && !t.keeps(flags[lo]) {
-			late |= 1 << i
+	for i := n - 1; i >= 0; i-- {
+		if word *= 2; t.keeps(flags[lo+i*step]) {
+			word++
 		}
 	}
-	return late
+	return word
 }

@@ -19,44 +19,37 @@ func Last[F view.Float](path isa.Path, dst []F, b *view.Batch[F]) []F {
 }
 
 func pick[F view.Float](path isa.Path, dst []F, b *view.Batch[F], last bool) []F {
-	var room [listedItems]Run
-	for item := 0; item < b.Count && len(dst) > 0; item += len(room) {
-		runs := room[:min(len(room), b.Count-item)]
-		findEnds(path, runs, b, item, last)
-		copyEnds(path, dst[item*b.Dim:], b, runs, last)
-	}
-	return dst
-}
-
-// findEnds is Runs for the first or the last end alone. It does not read all the flags of a long item.
-func findEnds[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int, last bool) {
-	if !mask.IsFlags(b.Mask) || last && b.Positions() <= 64*b.Count && !b.Spans().IsRanges() {
-		Runs(path, runs, b, first)
-		return
-	}
-	unflaggedRuns(runs, b, first)
-	if last {
-		for i := range runs {
-			runs[i].Hi = endOfKept(path, &b.Mask, runs[i].Lo, runs[i].Hi)
-		}
-		return
-	}
-	for late := mask.LateStarts(&b.Mask, runs); late != 0; late &= late - 1 {
-		run := &runs[bits.TrailingZeros64(late)]
-		run.Lo = startOfKept(path, &b.Mask, run.Lo, run.Hi)
-	}
-}
-
-// copyEnds copies the first or the last position of each run to dst, and zeros for one that is empty.
-func copyEnds[F view.Float](path isa.Path, dst []F, b *view.Batch[F], runs []Run, last bool) {
 	x, stride, inPlace := b.Strided()
-	for i, dim := 0, b.Dim; i < len(runs); i++ {
-		at := runs[i].Lo
-		if last {
-			at = runs[i].Hi - 1
+	flags, lengths, split := mask.IsFlags(b.Mask), mask.IsLengths(b.Mask), b.IsSplit()
+	var keepEnd uint64 // a bit for each of 64 items, which is set if it is known to keep the wanted end of its span
+	var words [searchLen/64 + 2]uint64
+	window, windowEnd := mask.Bitmap{Words: words[:]}, 0
+	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
+		lo, hi := item*b.Len, (item+1)*b.Len
+		if split {
+			lo, hi = b.Span(item)
 		}
-		switch out := dst[i*dim:][:dim]; {
-		case runs[i].Lo == runs[i].Hi:
+		if flags && item%64 == 0 && !split && lo < hi {
+			keepEnd = mask.SpacedWord(&b.Mask, endOf(lo, hi, last), min(64, b.Count-item), b.Len)
+		}
+		switch {
+		case lengths:
+			hi = lo + int(mask.Length(b.Mask, item))
+		case !flags || keepEnd>>(item%64)&1 != 0:
+		case !last:
+			lo = startOfKept(path, &b.Mask, lo, hi)
+		case split || b.Len > 64:
+			hi = endOfKept(path, &b.Mask, lo, hi)
+		default: // short items share a scan
+			if hi > windowEnd {
+				window.First, windowEnd = lo, min(lo+searchLen, b.Count*b.Len)
+				scanFlags(path, window.Words, &b.Mask, lo, windowEnd-lo)
+			}
+			hi = lo + bits.Len64(window.Word(lo, hi))
+		}
+		at := endOf(lo, hi, last)
+		switch out := dst[item*dim:][:dim]; {
+		case lo == hi:
 			view.Clear(out)
 		case !inPlace:
 			oneByOne(path, out, b, at, 0, dim)
@@ -66,16 +59,28 @@ func copyEnds[F view.Float](path isa.Path, dst []F, b *view.Batch[F], runs []Run
 			view.Copy(out, x[at*stride:][:dim])
 		}
 	}
+	return dst
 }
 
-// searchLen is how many flags the search for an end of a run turns into bits at a time.
-const searchLen = 128
+// endOf is the first or the last of positions lo to hi.
+func endOf(lo, hi int, last bool) int {
+	if last {
+		return hi - 1
+	}
+	return lo
+}
+
+// searchLen is the most flags that the search for an end of a run turns into bits at a time. It begins with a word of them.
+const searchLen = 512
 
 // startOfKept is the first of positions lo to hi that some flags keep, or hi.
 func startOfKept(path isa.Path, m *mask.Mask, lo, hi int) int {
+	if lo == hi || mask.Word(m, lo, 1) != 0 {
+		return lo
+	}
 	var words [searchLen/64 + 2]uint64
-	for lo < hi {
-		end := lo + min(searchLen, hi-lo)
+	for n := 64; lo < hi; n = min(2*n, searchLen) {
+		end := lo + min(n, hi-lo)
 		scanFlags(path, words[:], m, lo, end-lo)
 		if lo = (mask.Bitmap{Words: words[:], First: lo}).NextKept(lo, end); lo < end {
 			break
@@ -86,9 +91,12 @@ func startOfKept(path isa.Path, m *mask.Mask, lo, hi int) int {
 
 // endOfKept is the position after the last of lo to hi that some flags keep, or lo.
 func endOfKept(path isa.Path, m *mask.Mask, lo, hi int) int {
+	if lo == hi || mask.Word(m, hi-1, 1) != 0 {
+		return hi
+	}
 	var words [searchLen/64 + 2]uint64
-	for lo < hi {
-		start := max(hi-searchLen, lo)
+	for n := 64; lo < hi; n = min(2*n, searchLen) {
+		start := max(hi-n, lo)
 		scanFlags(path, words[:], m, start, hi-start)
 		for hi > start {
 			word := uint(hi-1-start) / 64
