@@ -88,12 +88,10 @@ func TestEveryFileOfKernelsExportsSomething(t *testing.T) {
 	}
 }
 
-func TestOneKernelLinksOnlyItsOwnLoops(t *testing.T) {
+// symbolsOf builds a program, and lists what it links.
+func symbolsOf(t *testing.T, folder string) string {
 	if testing.Short() {
 		t.Skip("builds a program")
-	}
-	if arch := build.Default.GOARCH; arch != "amd64" && arch != "arm64" {
-		t.Skip("no assembly")
 	}
 	goTool := func(args ...string) string {
 		out, err := exec.Command("go", args...).CombinedOutput()
@@ -102,10 +100,29 @@ func TestOneKernelLinksOnlyItsOwnLoops(t *testing.T) {
 		}
 		return string(out)
 	}
-	program := filepath.Join(t.TempDir(), "emaupdate.exe")
-	goTool("build", "-o", program, "./testdata/emaupdate")
+	program := filepath.Join(t.TempDir(), "program.exe")
+	goTool("build", "-o", program, folder)
+	return goTool("tool", "nm", "-size", program)
+}
+
+func TestGenericInlinesItsHelpersWithoutTheOtherPackages(t *testing.T) {
+	symbols := symbolsOf(t, "./testdata/genericonly")
+	if !strings.Contains(symbols, module+"/generic.") {
+		t.Fatal("the program links nothing of package generic")
+	}
+	for _, helper := range []string{"view.word16", "half.FromBFloat16", "mask.KeepsAll", "running.Weighing", "arith.IsFinite"} {
+		if strings.Contains(symbols, module+"/internal/"+helper+"\n") {
+			t.Errorf("%s is called and not inlined; see generic/inlining.go", helper)
+		}
+	}
+}
+
+func TestOneKernelLinksOnlyItsOwnLoops(t *testing.T) {
+	if arch := build.Default.GOARCH; arch != "amd64" && arch != "arm64" {
+		t.Skip("no assembly")
+	}
 	total, linked := 0, []string{}
-	for _, symbol := range regexp.MustCompile(`(?m) (\d+) [Tt] `+regexp.QuoteMeta(module)+`\.(\S+)`).FindAllStringSubmatch(goTool("tool", "nm", "-size", program), -1) {
+	for _, symbol := range regexp.MustCompile(`(?m) (\d+) [Tt] `+regexp.QuoteMeta(module)+`\.(\S+)`).FindAllStringSubmatch(symbolsOf(t, "./testdata/emaupdate"), -1) {
 		size, _ := strconv.Atoi(symbol[1])
 		total, linked = total+size, append(linked, symbol[2])
 	}
