@@ -10,7 +10,7 @@ func Quantise[F Float](q []int8, x []F) (scale F) {
 	if typeOf[F]() == Float64 {
 		mostScale, rounder = 0x1.0204081020407p1017, 0x1.8p52
 	}
-	largest := largestSize(x)
+	largest := LargestSize(x)
 	scale = min(largest/127, F(mostScale))
 	if largest-largest != 0 {
 		scale = F(math.NaN())
@@ -27,8 +27,8 @@ func Quantise[F Float](q []int8, x []F) (scale F) {
 	return scale
 }
 
-// largestSize compares bits, which takes no branch, and by which a NaN is the largest of all.
-func largestSize[F Float](x []F) F {
+// LargestSize is the largest |x|. It compares bits, which takes no branch, and by which a NaN is the largest of all.
+func LargestSize[F Float](x []F) F {
 	var largest uint64
 	if typeOf[F]() == Float64 {
 		for _, v := range x {

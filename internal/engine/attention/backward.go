@@ -2,6 +2,7 @@ package attention
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/gradient"
 	"github.com/wavg/wavg/internal/engine/group"
 	"github.com/wavg/wavg/internal/engine/read"
@@ -64,7 +65,7 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 		return
 	}
 	const cached = 1 << 18 // values of a chunk
-	c := backward{Network: n, path: path, grads: grads, b: *b, dy: dy, chunkSize: roundUp(min(max(cached/(n.Dim+n.width), 1), 4096), 4*side)}
+	c := backward{Network: n, path: path, grads: grads, b: *b, dy: dy, chunkSize: arith.RoundUp(min(max(cached/(n.Dim+n.width), 1), 4096), 4*side)}
 	totals := totalBuffers.Get((2 + min(len(grads.W), 1)*n.Dim) * n.width)
 	defer totalBuffers.Put(totals)
 	view.Clear(totals.Values)
@@ -85,7 +86,7 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 
 // items takes those from c.first to end, which have so many positions.
 func (c *backward) items(end, positions int) {
-	count, rows := end-c.first, roundUp(min(positions, c.chunkSize), side)
+	count, rows := end-c.first, arith.RoundUp(min(positions, c.chunkSize), side)
 	dhiddenSize := c.width / strip * packedStride(rows)
 	indexes, wide := scratch.Int.Get(positions+count+1), shareBuffers.Get(2*positions+count)
 	narrow := chunkBuffers.Get(strip + rows*(c.width+c.Dim) + dhiddenSize + 2*rows/side*c.width + 2*positions)
@@ -169,7 +170,7 @@ const (
 
 // runOnThreads runs a stage over n positions or channels of the chunk.
 func (c *backward) runOnThreads(n int, s stage) {
-	sides := roundUp(n, side) / side
+	sides := arith.DivideUp(n, side)
 	const stagesAwake = 2 // a thread that one stage has woken is still awake for the next
 	if threads := min(parallel.Threads(c.hi-c.lo, c.cost(stagesAwake)), sides); threads > 1 {
 		c := *c // only this copy escapes

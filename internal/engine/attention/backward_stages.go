@@ -1,13 +1,13 @@
 package attention
 
 import (
-	"math"
 	"slices"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/gradient"
 	"github.com/wavg/wavg/internal/engine/read"
-	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/engine/update"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -69,8 +69,8 @@ func (c *backward) byInputs(row, n int) {
 
 // byValues writes dx = weight·dy + dhidden·W for n positions.
 func (c *backward) byValues(row, n int) {
-	stride := roundUp(c.Dim, strip)
-	buffer := workerBuffers.Get(strip + roundUp(n, tile)*stride)
+	stride := arith.RoundUp(c.Dim, strip)
+	buffer := workerBuffers.Get(strip + arith.RoundUp(n, tile)*stride)
 	defer workerBuffers.Put(buffer)
 	dx := matrix{aligned(buffer.Values), stride}
 	c.eachItem(row, n, func(item, lo, hi int) {
@@ -93,24 +93,15 @@ func (c *backward) byValues(row, n int) {
 func (c *backward) addPartials() {
 	for row := 0; row < c.hi-c.lo; row += side {
 		partials := c.partials[2*row/side*c.width:]
-		carry(c.path, c.dbias, partials)
-		carry(c.path, c.dv, partials[c.width:])
+		update.Carry(c.path, c.dbias, partials)
+		update.Carry(c.path, c.dv, partials[c.width:])
 	}
 }
 
 // isFaint reports whether the terms of the chunk's dW are likely to be subnormal, which would make float32 very slow.
 func (c *backward) isFaint() bool {
-	size := peak(c.x[:min(c.Dim, side)]) * peak(c.dscores[c.lo:c.hi])
+	size := float64(view.LargestSize(c.x[:min(c.Dim, side)])) * float64(view.LargestSize(c.dscores[c.lo:c.hi]))
 	return 0 < size && size < 0x1p-108
-}
-
-// peak is the largest magnitude in s.
-func peak(s []float32) float64 {
-	var most uint32
-	for _, x := range s {
-		most = max(most, math.Float32bits(x)&^(1<<31))
-	}
-	return float64(math.Float32frombits(most))
 }
 
 // byWeights adds the chunk's xᵀ·dhidden to n channels of dw.
@@ -134,14 +125,6 @@ func (c *backward) byWeights(channel, n int) {
 		} else {
 			multiply(c.path, matrix{sums, c.width}, matrix{zeros, 0}, transposed, c.dhidden.from(0, row), rows, c.width/strip)
 		}
-		carry(c.path, c.dw[channel*c.width:][:n*c.width], sums)
-	}
-}
-
-// carry adds as many partial sums to totals.
-func carry(path isa.Path, totals []float64, partials []float32) {
-	const perCall = 1 << 14
-	for i := 0; i < len(totals); i += perCall {
-		wavg.On(path).Carry(&loop.TwoWidths{Wide: &totals[i], Narrow: &partials[i], N: min(perCall, len(totals)-i)})
+		update.Carry(c.path, c.dw[channel*c.width:][:n*c.width], sums)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/norms"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -81,7 +82,7 @@ func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x ro
 		offsets[i] = x.offsets[index]
 	}
 	if hidden.values != nil {
-		buffer := hiddenBuffers.Get(roundUp(len(indexes), tile) * n.width)
+		buffer := hiddenBuffers.Get(arith.RoundUp(len(indexes), tile) * n.width)
 		defer hiddenBuffers.Put(buffer)
 		someHidden = matrix{buffer.Values, n.width}
 	}
@@ -106,7 +107,7 @@ func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, 
 	for first, block := 0, min(stripsInCache(n.Dim), mostStrips); first*strip < n.width; first += block {
 		strips := min(block, n.width/strip-first)
 		weights, bias := n.byUnits.from(first, 0), n.bias[first*strip:]
-		for row, step := 0, timesIn(cachedHidden/(strip*tile), strips)*tile; row < x.count; row += step {
+		for row, step := 0, arith.TimesIn(cachedHidden/(strip*tile), strips)*tile; row < x.count; row += step {
 			some := rows{x.values, x.offsets[row:min(row+step, len(x.offsets))], min(step, x.count-row)}
 			h := matrix{room, strips * strip}
 			if room == nil {

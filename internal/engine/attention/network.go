@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/norms"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -29,7 +30,7 @@ type Network struct {
 
 // New packs w, which is len(v)×dim, bias, which may be nil, and v.
 func New(w, bias, v []float32, dim int) *Network {
-	width := roundUp(len(v), strip)
+	width := arith.RoundUp(len(v), strip)
 	n := &Network{
 		Units: len(v), Dim: dim, width: width,
 		byUnits:    newPacked(dim, len(v)),
@@ -73,5 +74,3 @@ func (n *Network) cost(products int) parallel.Cost {
 	const productCost, tanhCost parallel.Cost = 170, 2000 // for one strip
 	return parallel.Cost(n.width/strip*products) * (parallel.Cost(n.Dim)*productCost + tanhCost)
 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

@@ -27,7 +27,7 @@ type pooling struct {
 
 func (c pooling) Pool(g *group.Group) {
 	c.scoreAll(c.path, g.Threads, g.Weights, &g.Batch)
-	sum.Pool(c.path, g.Outputs(c.dst), &g.Batch, &sum.Formula{Weights: weights.Source[float32]{Kind: weights.Scores, Values: g.Weights, Temperature: 1}, Serial: g.Threads == 1})
+	sum.Pool(c.path, g.Outputs(c.dst), &g.Batch, &sum.Formula{Weights: weights.Source{Kind: weights.Scores, Values: g.Weights, Temperature: 1}, Serial: g.Threads == 1})
 	for item := 0; item < g.Count && c.weights != nil; item++ {
 		lo, hi := g.Span(item)
 		weights.Shares(c.path, c.weights[g.First+lo:], 1, g.Weights[lo:hi], 1)

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -21,7 +22,7 @@ type rows struct {
 
 // rowsAt pads offsets, whose capacity must reach the next multiple of tile.
 func rowsAt(values []float32, offsets []int) rows {
-	r := rows{values, offsets[:roundUp(len(offsets), tile)], len(offsets)}
+	r := rows{values, offsets[:arith.RoundUp(len(offsets), tile)], len(offsets)}
 	for i := r.count; i < len(r.offsets); i++ {
 		r.offsets[i] = offsets[r.count-1]
 	}
@@ -46,7 +47,7 @@ type packed struct {
 func packedStride(depth int) int { return (depth | 1) * strip }
 
 func newPacked(depth, columns int) packed {
-	return packed{make([]float32, roundUp(columns, strip)/strip*packedStride(depth)), packedStride(depth)}
+	return packed{make([]float32, arith.RoundUp(columns, strip)/strip*packedStride(depth)), packedStride(depth)}
 }
 
 // from is p without the strips before first, and without the rows before row.
@@ -65,11 +66,8 @@ func (m matrix) at(row, column int) *float32 { return &m.values[row*m.stride+col
 // stripsInCache is how many strips of a depth are best taken through all the rows before the next are read.
 func stripsInCache(depth int) int {
 	const cached, pass = 1 << 15, loop.ProductPass // values that stay in the second cache of any CPU
-	return timesIn(cached/strip/pass, depth) * pass
+	return arith.TimesIn(cached/strip/pass, depth) * pass
 }
-
-// timesIn is how many things of a size fit in some room, and at least 1. It spares short calls a slow 64-bit division.
-func timesIn(room uint32, size int) int { return int(room / uint32(min(max(size, 1), int(room)))) }
 
 // multiply sets c = start + a·b, for rows of a that have depth values and so many strips of b.
 func multiply(path isa.Path, c, start matrix, a rows, b packed, depth, strips int) {
@@ -82,7 +80,7 @@ func multiply(path isa.Path, c, start matrix, a rows, b packed, depth, strips in
 				B: unsafe.SliceData(b.from(first, k).values), Strips: min(block, strips-first), Stride: b.stride,
 				CStride: c.stride, StartStride: sum.stride,
 			}
-			for t, step := 0, timesIn(perCall, block*(args.Depth+8)); t < tiles; t += step {
+			for t, step := 0, arith.TimesIn(perCall, block*(args.Depth+8)); t < tiles; t += step {
 				args.Offsets, args.Tiles = &a.offsets[t*tile], min(step, tiles-t)
 				args.C, args.Start = c.at(t*tile, first*strip), sum.at(t*tile, first*strip)
 				wavg.On(path).Product(&args)

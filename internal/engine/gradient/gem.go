@@ -3,6 +3,7 @@ package gradient
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -45,13 +46,13 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 	if float64(g.least) < eps {
 		g.least = math.Nextafter32(g.least, float32(math.Inf(1)))
 	}
-	units := b.Count * groups(b.Dim, stripChannels)
+	units := b.Count * arith.DivideUp(b.Dim, stripChannels)
 	if b.Dim < abreast {
-		units = groups(b.Count, abreast)
+		units = arith.DivideUp(b.Count, abreast)
 	}
 	// Each partial sum has a segment of the units. Those depend on the shape alone, and so does the order of the sum.
-	size := groups(units, mostSegments)
-	segments := groups(units, size)
+	size := arith.DivideUp(units, mostSegments)
+	segments := arith.DivideUp(units, size)
 	partials := scratch.Float64.Get(segments)
 	defer scratch.Float64.Put(partials)
 	if threads := min(parallel.Threads(b.Positions()*b.Dim, gemCost), segments); threads > 1 {
@@ -66,14 +67,11 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 	return dp * math.Ln2 / (g.p * g.p)
 }
 
-// groups is how many groups of a size it takes to hold n things.
-func groups(n, size int) int { return n/size + min(n%size, 1) }
-
 // segments sets each partial to the sum for size units, from unit first on.
 func (g *gem) segments(partials []float64, b *view.Batch[float32], first, size, units int) {
 	block := gemBlocks.Get(1)
 	defer gemBlocks.Put(block)
-	strips := groups(b.Dim, stripChannels)
+	strips := arith.DivideUp(b.Dim, stripChannels)
 	for i := range partials {
 		partials[i] = 0
 		for unit := first + i*size; unit < min(first+(i+1)*size, units); unit++ {

@@ -2,6 +2,7 @@ package gradient
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -15,7 +16,7 @@ import (
 // strip gives a lane to each of some channels of an item.
 func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, channels int) float64 {
 	run := read.RunOf(g.path, b, item)
-	rows, lanes := run.Hi-run.Lo+loop.GeMStep, groups(channels, abreast)*abreast
+	rows, lanes := run.Hi-run.Lo+loop.GeMStep, arith.DivideUp(channels, abreast)*abreast
 	room := scratch.Float32.Get(rows*(channels+lanes) + abreast)
 	defer scratch.Float32.Put(room)
 	slopes, x := room.Values[:rows*lanes], room.Values[rows*lanes:]
@@ -32,15 +33,15 @@ func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, chan
 // long reads several positions of an item of few channels as one row, so that each channel has several lanes.
 func (g *gem) long(block *gemBlock, b *view.Batch[float32], item int, run read.Run) float64 {
 	lanes := abreast * b.Dim
-	size := (groups(run.Hi-run.Lo, abreast) + loop.GeMStep) * lanes
+	size := (arith.DivideUp(run.Hi-run.Lo, abreast) + loop.GeMStep) * lanes
 	room := scratch.Float32.Get(2 * size)
 	defer scratch.Float32.Put(room)
 	slopes, x := room.Values[:size], room.Values[size:]
 	g.gather(x, b, run, 0, b.Dim)
-	block.start(groups(run.Kept, abreast), lanes, lanes)
+	block.start(arith.DivideUp(run.Kept, abreast), lanes, lanes)
 	for position := range abreast {
 		for c, dy := range g.dy[item*b.Dim:][:b.Dim] {
-			block.set(position*b.Dim+c, groups(run.Kept-position, abreast), run.Kept, dy)
+			block.set(position*b.Dim+c, arith.DivideUp(run.Kept-position, abreast), run.Kept, dy)
 		}
 	}
 	dp := block.solve(g, slopes, x, b.Dim)
@@ -61,7 +62,7 @@ func (g *gem) fewChannels(block *gemBlock, b *view.Batch[float32], first, count 
 		}
 	}
 	size := rows * b.Dim
-	padded := groups(size+loop.GeMStep*b.Dim, abreast) * abreast * abreast
+	padded := arith.DivideUp(size+loop.GeMStep*b.Dim, abreast) * abreast * abreast
 	room := scratch.Float32.Get(3 * padded)
 	defer scratch.Float32.Put(room)
 	x, slopes, items := room.Values[:padded], room.Values[padded:][:padded], room.Values[2*padded:]

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
+	"github.com/wavg/wavg/internal/engine/update"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -66,7 +68,7 @@ func (g *gram) product(y, v []float64) {
 
 func (g *gram) parts(v []float64, lo, hi, of int) {
 	rows := len(g.rows)
-	size := (rows + of - 1) / of // rounded up, which can leave the last part empty
+	size := arith.DivideUp(rows, of) // which can leave the last part empty
 	for s := lo; s < hi; s++ {
 		g.part(g.partial[s*g.dim:][:g.dim], v, min(s*size, rows), min((s+1)*size, rows))
 	}
@@ -92,7 +94,7 @@ func (g *gram) part(y, v []float64, lo, hi int) {
 
 func (g *gram) roughPart(y, v []float64, rows []int) {
 	const blockRows = 128 // that are added in float32
-	stride := (g.dim + 15) &^ 15
+	stride := arith.RoundUp(g.dim, 16)
 	buffer := scratch.Float32.Get(2*stride + blockRows)
 	roughV, roughY := buffer.Values, buffer.Values[stride:]
 	for channel := 0; channel < g.dim; channel += mostChannels {
@@ -108,9 +110,7 @@ func (g *gram) roughPart(y, v []float64, rows []int) {
 				wavg.On(g.path).RoughGram(&args)
 			}
 		}
-		for channel := 0; channel < g.dim; channel += mostChannels {
-			wavg.On(g.path).Carry(&loop.TwoWidths{Wide: &y[channel], Narrow: &roughY[channel], N: min(mostChannels, g.dim-channel)})
-		}
+		update.Carry(g.path, y[:g.dim], roughY)
 	}
 	scratch.Float32.Put(buffer)
 }
@@ -124,7 +124,7 @@ func (g *gram) calls() int {
 	if g.dim <= mostChannels {
 		return 1
 	}
-	return 2 * ((g.dim-1)/mostChannels + 1)
+	return 2 * arith.DivideUp(g.dim, mostChannels)
 }
 
 // piece sets args for one of the calls, and returns its first channel.

@@ -24,8 +24,8 @@ func Backward(path isa.Path, dx, x []float32, dim int, dy []float32) {
 // backward takes a group of short vectors at a time, or one long vector block by block.
 func backward(path isa.Path, dx, x []float32, dim int, dy []float32) {
 	if dim <= fewChannels {
-		for lo := 0; lo < len(x); lo += columnLen * dim {
-			inColumns(path, dx[lo:], x[lo:min(lo+columnLen*dim, len(x))], dy[lo:], dim)
+		for lo := 0; lo < len(x); lo += loop.ColumnLen * dim {
+			inColumns(path, dx[lo:], x[lo:min(lo+loop.ColumnLen*dim, len(x))], dy[lo:], dim)
 		}
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/race"
@@ -48,7 +49,7 @@ func tensorSquares(path isa.Path, threads int, tensors [][]float32, elements int
 	}
 	blocks := 0
 	for _, x := range tensors {
-		blocks += blocksOf(len(x))
+		blocks += arith.DivideUp(len(x), block)
 	}
 	partials := scratch.Float64.Get(blocks)
 	defer scratch.Float64.Put(partials)
@@ -68,7 +69,7 @@ func blocksBetween(tensors [][]float32, lo, hi int) iter.Seq2[int, []float32] {
 	return func(yield func(int, []float32) bool) {
 		index, start := 0, 0
 		for _, tensor := range tensors {
-			for i := range blocksOf(len(tensor)) {
+			for i := range arith.DivideUp(len(tensor), block) {
 				x := blockOf(tensor, i)
 				if start >= hi || start >= lo && !yield(index, x) {
 					return

@@ -7,22 +7,18 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-const (
-	// Vectors of at most fewChannels are transposed to have a lane each, which is quicker than adding up the lanes of each.
-	fewChannels = 8
-	// columnLen is the most vectors that are transposed at once. An odd number of cache lines spreads the channels over the cache's sets.
-	columnLen = 15 * loop.TransposeBlock
-)
+// Vectors of at most fewChannels are transposed to have a lane each, which is quicker than adding up the lanes of each.
+const fewChannels = 8
 
 // inColumns sets dst to the gradient of normalising such vectors, in float64. With a nil dy it normalises them instead,
 // unless float32 might have taken one of them: then it writes nothing, and reports false.
 func inColumns(path isa.Path, dst, x, dy []float32, dim int) bool {
-	const room = loop.TransposeBlock * columnLen // a transposition writes whole squares, beyond the last channel
+	const room = loop.TransposeBlock * loop.ColumnLen // a transposition writes whole squares, beyond the last channel
 	buffer := scratch.Float32.Get(2 * room)
 	defer scratch.Float32.Put(buffer)
-	args := loop.NormalizeColumns{X: &buffer.Values[0], Vectors: len(x) / dim, Dim: dim, Stride: columnLen}
+	args := loop.NormalizeColumns{X: &buffer.Values[0], Vectors: len(x) / dim, Dim: dim, Stride: loop.ColumnLen}
 	transposed := func(rows, columns *float32) *loop.Transposition {
-		return &loop.Transposition{Rows: rows, Columns: columns, Count: args.Vectors, Len: dim, RowStride: dim, Stride: columnLen}
+		return &loop.Transposition{Rows: rows, Columns: columns, Count: args.Vectors, Len: dim, RowStride: dim, Stride: loop.ColumnLen}
 	}
 	wavg.On(path).RowsToColumns(transposed(&x[0], args.X))
 	if dy != nil {

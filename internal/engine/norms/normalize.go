@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -96,10 +97,10 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32
 func normalizeLong(path isa.Path, dst, x []float32, threads int) {
 	if threads > 1 {
 		squares := tensorSquares(path, threads, [][]float32{x}, len(x))
-		parallel.Do(threads, blocksOf(len(x)), func(lo, hi int) { divideBlocks(path, dst, x, lo, hi, squares) })
+		parallel.Do(threads, arith.DivideUp(len(x), block), func(lo, hi int) { divideBlocks(path, dst, x, lo, hi, squares) })
 		return
 	}
-	divideBlocks(path, dst, x, 0, blocksOf(len(x)), Squares(path, x))
+	divideBlocks(path, dst, x, 0, arith.DivideUp(len(x), block), Squares(path, x))
 }
 
 // divideBlocks divides blocks lo to hi of a vector by the root of its sum of squares.

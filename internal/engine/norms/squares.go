@@ -102,9 +102,6 @@ func scale(path isa.Path, dst, x []float32, factor float64, narrow bool) {
 	wavg.On(path).PreciseMix(&loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Factors: &[3]float64{1, 0, factor}})
 }
 
-// blocksOf counts the blocks of n values.
-func blocksOf(n int) int { return n/block + min(n%block, 1) }
-
 // blockOf is block i of x.
 func blockOf(x []float32, i int) []float32 {
 	x = x[i*block:]

@@ -85,7 +85,7 @@ const fewChannels = loop.TransposeBlock
 
 // measureFew measures positions lo to hi, whose few channels are the rows of x.
 func (d distances) measureFew(lo, hi int, x []float32, channels int) {
-	const step = 15 * loop.TransposeBlock // an odd number of cache lines spreads the channels over the cache's sets
+	const step = loop.ColumnLen
 	columns := scratch.Float32.Get(fewChannels * step)
 	for at := lo; at < hi; at += step {
 		n := min(step, hi-at)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
@@ -110,7 +111,7 @@ func (c *call) pool(space *workspace, b *view.Batch[float32], run read.Run, log 
 	whole.start(c.heads, c.dim)
 	view.Clear(whole.sums)
 	for lo := run.Lo; lo < run.Hi; lo += wave * partLen {
-		parts := space.parts[1:][:min(wave, (run.Hi-lo+partLen-1)/partLen)]
+		parts := space.parts[1:][:min(wave, arith.DivideUp(run.Hi-lo, partLen))]
 		if threads > 1 {
 			c.share(threads, parts, *b, lo, run.Hi, log)
 		} else {

@@ -17,7 +17,7 @@ import (
 
 type (
 	batch  = view.Batch[float32]
-	source = weights.Source[float32]
+	source = weights.Source
 )
 
 // A Formula says how to weigh the kept positions of an item, and whether to divide by the total weight.

@@ -1,4 +1,4 @@
-// Package update changes training state in place, element by element.
+// Package update has the work that goes element by element: the steps of training state, and the scaling and adding that other engines share.
 package update
 
 import (

@@ -18,7 +18,7 @@ type Long struct {
 //
 // If a run has holes, positions lists the one in each slot. Otherwise it is nil.
 // Each run is a whole item if long is nil. Otherwise they are the next segments of one, and long is moved past them.
-func Fill(path isa.Path, dst []float32, s *Source[float32], runs []loop.SumRun, positions []int, long *Long) {
+func Fill(path isa.Path, dst []float32, s *Source, runs []loop.SumRun, positions []int, long *Long) {
 	values := unsafe.SliceData(s.Values)
 	if positions != nil && s.Values != nil {
 		for slot, position := range positions {

@@ -2,13 +2,11 @@
 // It serves package sum, and the engines that work out scores.
 package weights
 
-import "github.com/wavg/wavg/internal/view"
-
 // A Source says how the kept positions of an item are weighed. The zero Source gives each a weight of 1.
-type Source[F view.Float] struct {
+type Source struct {
 	Kind        Kind
-	Values      []F     // the weights or the scores, one for each position of the batch
-	Temperature float64 // of the scores
+	Values      []float32 // the weights or the scores, one for each position of the batch
+	Temperature float64   // of the scores
 }
 
 // A Kind is where weights come from.
@@ -23,9 +21,9 @@ const (
 )
 
 // Of is the given weights, or uniform ones if they are nil.
-func Of[F view.Float](weights []F) Source[F] {
+func Of(weights []float32) Source {
 	if weights == nil {
-		return Source[F]{}
+		return Source{}
 	}
-	return Source[F]{Kind: Given, Values: weights}
+	return Source{Kind: Given, Values: weights}
 }
