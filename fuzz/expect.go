@@ -35,6 +35,12 @@ func (p *problem) check(want expectations, got results, bound float64) (worst fl
 	return worst, nil
 }
 
+// tightened holds a mean to the bound of an average, in a row that has the looser bound of the spread beside it.
+func tightened(mean expectation) expectation {
+	mean.Scale *= averaged / modelled
+	return mean
+}
+
 // withSecond adds the optional output, if the call asks for it.
 func (p *problem) withSecond(first, second []expectation) expectations {
 	if p.skipSecond {

@@ -14,8 +14,6 @@ var (
 	minusZero = math.Copysign(0, -1)
 )
 
-func finite(f float64) bool { return f-f == 0 }
-
 func sameFloat(a, b float64) bool {
 	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 }

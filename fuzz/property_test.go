@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
@@ -87,7 +88,7 @@ func TestMeanLiesBetweenExtremes(t *testing.T) {
 			p.side = nil
 		}
 		for i, mean := range t.outputs(p)[0] {
-			if l := p.lane(i/p.dim, i%p.dim, p.keptUnless(i/p.dim, 0)); len(l.x) > 0 {
+			if l := p.column(i/p.dim, i%p.dim, p.keptUnless(i/p.dim, 0)); len(l.x) > 0 {
 				lo, hi := slices.Min(l.x), slices.Max(l.x)
 				t.require(lo*(1-t.averaged()) <= mean && mean <= hi*(1+t.averaged()), p, "output %d is %v, outside [%v, %v]", i, mean, lo, hi)
 			}
@@ -123,10 +124,10 @@ func TestSoftmaxSumsToOneAndIgnoresAShift(t *testing.T) {
 				}
 			}
 			want := 0.0
-			if slices.ContainsFunc(p.lane(item, channel, p.kept(item)).x, finite) {
+			if slices.ContainsFunc(p.column(item, channel, p.kept(item)).x, arith.IsFinite) {
 				want = 1
 			}
-			t.require(math.Abs(total-want) <= t.averaged(), p, "the weights of lane %d sum to %v", i, total)
+			t.require(math.Abs(total-want) <= t.averaged(), p, "the weights of column %d sum to %v", i, total)
 		}
 		for i := range p.x {
 			p.x[i] += 1 << 20

@@ -36,14 +36,14 @@ func runHoltWintersFit[F generic.Float](c *call[F]) {
 	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), F(h.Gamma), F(h.Phi)}, c.starts(h.Level, h.Trend, h.Season)}
 }
 
-// starts lists the level, the trend and the season of each lane in turn. They are zeros if there is no state.
+// starts lists the level, the trend and the season of each column in turn. They are zeros if there is no state.
 func (c *call[F]) starts(level, trend, season []float64) []F {
 	starts := make([]F, c.count*c.dim*(2+c.n))
-	for lane := range level {
-		start := part(starts, lane, len(level))
-		start[0], start[1] = F(level[lane]), F(trend[lane])
+	for column := range level {
+		start := part(starts, column, len(level))
+		start[0], start[1] = F(level[column]), F(trend[column])
 		for phase := range c.n {
-			start[2+phase] = F(season[(lane/c.dim*c.n+phase)*c.dim+lane%c.dim])
+			start[2+phase] = F(season[(column/c.dim*c.n+phase)*c.dim+column%c.dim])
 		}
 	}
 	return starts
@@ -53,8 +53,8 @@ func expectFit(p *problem) expectations {
 	mean := oracle.Unspecified
 	if p.ordinary() {
 		var tracks []oracle.Track
-		for lane := range p.count * p.dim {
-			tracks = append(tracks, p.track(lane/p.dim, lane%p.dim))
+		for column := range p.count * p.dim {
+			tracks = append(tracks, p.track(column/p.dim, column%p.dim))
 		}
 		mean = oracle.Arithmetic{}.Fit(tracks, p.settings[3] != 0)
 	}

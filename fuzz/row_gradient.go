@@ -126,9 +126,9 @@ func expectGeMBackward(p *problem) expectations {
 	dx, _ := p.eachItemBackward(func(item int, at []int) (dx, _ []expectation) {
 		dx = make([]expectation, len(at)*p.dim)
 		for channel, dy := range p.dyOf(item) {
-			column, dp := p.GeMBackward(p.lane(item, channel, at).x, p.coefficient, p.settings[0], dy)
-			for j := range column {
-				dx[j*p.dim+channel] = column[j]
+			byValues, dp := p.GeMBackward(p.column(item, channel, at).x, p.coefficient, p.settings[0], dy)
+			for j := range byValues {
+				dx[j*p.dim+channel] = byValues[j]
 			}
 			terms = append(terms, dp)
 		}

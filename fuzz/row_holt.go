@@ -119,7 +119,7 @@ func expectHolt(p *problem) expectations {
 	return expectations{smoothed, forecasts}
 }
 
-// track is one lane with its smoother, followed by the missing steps of a forecast.
+// track is one column with its smoother, followed by the missing steps of a forecast.
 func (p *problem) track(item, channel int) oracle.Track {
 	h := oracle.Holt{
 		Alpha: p.settings[0], Beta: p.settings[1], Gamma: p.settings[2], Phi: p.settings[3], Period: p.n, Multiplicative: p.variant&multiplicative != 0,
@@ -139,7 +139,7 @@ func (p *problem) track(item, channel int) oracle.Track {
 	return oracle.Track{Holt: h, X: x, Kept: kept}
 }
 
-// holt expects the outputs of one lane, followed by its forecast.
+// holt expects the outputs of one column, followed by its forecast.
 func (p *problem) holt(item, channel int) []expectation {
 	t := p.track(item, channel)
 	h, kept := t.Holt, t.Kept

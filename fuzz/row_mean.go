@@ -7,13 +7,13 @@ import (
 	"github.com/wavg/wavg/kernels/f64"
 )
 
-func largest(l lane) expectation      { return oracle.Max(l.x) }
-func smallest(l lane) expectation     { return oracle.Min(l.x) }
-func first(l lane) expectation        { return oracle.First(l.x) }
-func last(l lane) expectation         { return oracle.Last(l.x) }
-func sumOf(l lane) expectation        { return l.WeightedSum(l.x, l.w) }
-func weightedMean(l lane) expectation { return l.WeightedMean(l.x, l.w) }
-func positionMean(l lane) expectation { return l.PositionMean(l.x) }
+func largest(l column) expectation      { return oracle.Max(l.x) }
+func smallest(l column) expectation     { return oracle.Min(l.x) }
+func first(l column) expectation        { return oracle.First(l.x) }
+func last(l column) expectation         { return oracle.Last(l.x) }
+func sumOf(l column) expectation        { return l.WeightedSum(l.x, l.w) }
+func weightedMean(l column) expectation { return l.WeightedMean(l.x, l.w) }
+func positionMean(l column) expectation { return l.PositionMean(l.x) }
 
 func drawWeights(p *problem) {
 	p.side = p.weights(p.count * p.length)
@@ -78,7 +78,7 @@ func expectGatherMean(p *problem) expectations {
 	for _, id := range p.ids {
 		gathered.x = append(gathered.x, part(p.x, int(id), p.length)...)
 	}
-	return eachLane(weightedMean)(&gathered)
+	return eachColumn(weightedMean)(&gathered)
 }
 
 func expectNormalize(p *problem) expectations {

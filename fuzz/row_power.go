@@ -32,6 +32,6 @@ func drawGeM(p *problem) {
 	p.x, p.settings = x, []float64{anyOf(p, 1e-6, 1e-6, 1e-6, 0, 1e-12, 0.3, 1e-30, 1e-44, 1e-60, 1e30)}
 }
 
-func powerMean(l lane) expectation  { return l.PowerMean(l.x, l.w, l.coefficient) }
-func gem(l lane) expectation        { return l.GeM(l.x, l.coefficient, l.settings[0]) }
-func lehmerMean(l lane) expectation { return l.LehmerMean(l.x, l.coefficient) }
+func powerMean(l column) expectation  { return l.PowerMean(l.x, l.w, l.coefficient) }
+func gem(l column) expectation        { return l.GeM(l.x, l.coefficient, l.settings[0]) }
+func lehmerMean(l column) expectation { return l.LehmerMean(l.x, l.coefficient) }

@@ -7,14 +7,14 @@ import (
 	"github.com/wavg/wavg/kernels/f64"
 )
 
-// eachSeries makes a reference from a formula over the kept steps of a lane. A masked step repeats the output before it.
-func eachSeries(formula func(lane) []expectation) func(*problem) expectations {
+// eachSeries makes a reference from a formula over the kept steps of a column. A masked step repeats the output before it.
+func eachSeries(formula func(column) []expectation) func(*problem) expectations {
 	return func(p *problem) expectations {
 		out := make([]expectation, len(p.x))
 		for item := range p.count {
 			at := p.kept(item)
 			for channel := range p.dim {
-				steps, current := formula(p.lane(item, channel, at)), expectation{}
+				steps, current := formula(p.column(item, channel, at)), expectation{}
 				for i := range p.length {
 					if p.keeps(item, i) {
 						current, steps = steps[0], steps[1:]
@@ -27,14 +27,14 @@ func eachSeries(formula func(lane) []expectation) func(*problem) expectations {
 	}
 }
 
-func cumulativeMean(l lane) []expectation { return l.CumulativeMean(l.x) }
+func cumulativeMean(l column) []expectation { return l.CumulativeMean(l.x) }
 
 // starts are in the order of oracle.Start.
 var starts = []generic.Start{generic.FromFirst, generic.FromZero, generic.Debiased}
 
 func drawEMA(p *problem) { p.coefficient, p.variant = p.decay(), p.random.IntN(len(starts)) }
 
-func ema(l lane) []expectation { return l.EMA(l.x, l.coefficient, oracle.Start(l.variant)) }
+func ema(l column) []expectation { return l.EMA(l.x, l.coefficient, oracle.Start(l.variant)) }
 
 func drawEMAStdDev(p *problem) {
 	p.coefficient, p.variant = p.decay(), int(anyOf(p, oracle.FromFirst, oracle.Debiased))
@@ -45,9 +45,9 @@ func drawEMAStdDev(p *problem) {
 func expectEMAStdDev(p *problem) expectations {
 	averages := eachSeries(ema)(p)[0]
 	for i := range averages {
-		averages[i].Scale *= averaged / modelled
+		averages[i] = tightened(averages[i])
 	}
-	return p.withSecond(averages, eachSeries(func(l lane) []expectation {
+	return p.withSecond(averages, eachSeries(func(l column) []expectation {
 		return l.EMAStdDev(l.x, l.coefficient, oracle.Start(l.variant), l.settings[0])
 	})(p)[0])
 }

@@ -31,8 +31,8 @@ func drawScores(p *problem) {
 	p.skipSome(-inf)
 }
 
-func softmaxMean(l lane) expectation { return l.SoftmaxMean(l.x, l.coefficient) }
-func softArgmax(l lane) expectation  { return l.SoftArgmax(l.x, l.at, l.length, l.coefficient) }
+func softmaxMean(l column) expectation { return l.SoftmaxMean(l.x, l.coefficient) }
+func softArgmax(l column) expectation  { return l.SoftArgmax(l.x, l.at, l.length, l.coefficient) }
 
 func expectSoftmaxPool(p *problem) expectations {
 	var out []expectation
@@ -48,7 +48,7 @@ func expectSoftmax(p *problem) expectations {
 	for item := range p.count {
 		at := p.kept(item)
 		for channel := range p.dim {
-			for j, weight := range p.Softmax(p.lane(item, channel, at).x, p.coefficient) {
+			for j, weight := range p.Softmax(p.column(item, channel, at).x, p.coefficient) {
 				out[(item*p.length+at[j])*p.dim+channel] = weight
 			}
 		}

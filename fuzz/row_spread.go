@@ -10,19 +10,15 @@ func drawSpread(p *problem) {
 }
 
 // expectSpread makes the reference of a mean, which has a tighter bound than the spread beside it.
-func expectSpread(spread func(lane) expectation) func(*problem) expectations {
+func expectSpread(spread func(column) expectation) func(*problem) expectations {
 	return func(p *problem) expectations {
-		means := eachLane(func(l lane) expectation {
-			mean := l.PositiveMean(l.x, l.w)
-			mean.Scale *= averaged / modelled
-			return mean
-		})
-		return p.withSecond(means(p)[0], eachLane(spread)(p)[0])
+		means := eachColumn(func(l column) expectation { return tightened(l.PositiveMean(l.x, l.w)) })
+		return p.withSecond(means(p)[0], eachColumn(spread)(p)[0])
 	}
 }
 
-func variance(l lane) expectation { return l.Variance(l.x, l.w, l.coefficient) }
-func stdDev(l lane) expectation   { return l.StdDev(l.x, l.w, l.coefficient) }
+func variance(l column) expectation { return l.Variance(l.x, l.w, l.coefficient) }
+func stdDev(l column) expectation   { return l.StdDev(l.x, l.w, l.coefficient) }
 
 func drawFiniteTemperature(p *problem) {
 	if drawTemperature(p); p.coefficient == inf {
@@ -34,7 +30,7 @@ func expectLogSumExp(p *problem) expectations {
 	var out []expectation
 	for item := range p.count {
 		for channel := range p.dim {
-			out = append(out, p.LogSumExp(p.lane(item, channel, p.kept(item)).x, p.length, p.coefficient))
+			out = append(out, p.LogSumExp(p.column(item, channel, p.kept(item)).x, p.length, p.coefficient))
 		}
 	}
 	return expectations{out}

@@ -52,7 +52,7 @@ func (c *call[F]) times() []int64 {
 }
 
 func expectTimedEMA(p *problem) expectations {
-	return eachSeries(func(l lane) []expectation {
+	return eachSeries(func(l column) []expectation {
 		times := make([]int64, len(l.at))
 		for j, step := range l.at {
 			if times[j] = int64(step); p.side != nil {

@@ -23,7 +23,7 @@ func expectInverseVarianceMean(p *problem) expectations {
 					at, variances = append(at, i), append(variances, v)
 				}
 			}
-			mean, variance := p.InverseVarianceMean(p.lane(item, channel, at).x, variances)
+			mean, variance := p.InverseVarianceMean(p.column(item, channel, at).x, variances)
 			means, combined = append(means, mean), append(combined, variance)
 		}
 	}

@@ -15,8 +15,8 @@ func drawWindow(p *problem) {
 }
 
 // windowed computes each window afresh. Of long windows, which mostly overlap, it checks an irregular sample.
-func windowed(formula func(lane) expectation) func(lane) []expectation {
-	return func(l lane) []expectation {
+func windowed(formula func(column) expectation) func(column) []expectation {
+	return func(l column) []expectation {
 		out, window := make([]expectation, len(l.x)), l
 		stride := uint32(1 + min(l.n, len(l.x))/32)
 		for j := range out {
@@ -38,11 +38,7 @@ func drawMovingSpread(p *problem) {
 
 // expectMovingSpread holds the mean to a tighter bound than the deviation beside it.
 func expectMovingSpread(p *problem) expectations {
-	means := eachSeries(windowed(func(l lane) expectation {
-		mean := weightedMean(l)
-		mean.Scale *= averaged / modelled
-		return mean
-	}))
+	means := eachSeries(windowed(func(l column) expectation { return tightened(weightedMean(l)) }))
 	return p.withSecond(means(p)[0], eachSeries(windowed(stdDev))(p)[0])
 }
 
@@ -57,7 +53,7 @@ func drawWeightedWindow(p *problem) {
 	}
 }
 
-func weightedWindow(l lane) expectation {
+func weightedWindow(l column) expectation {
 	if l.side == nil {
 		return weightedMean(l)
 	}

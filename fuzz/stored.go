@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/half"
 )
 
@@ -121,7 +122,7 @@ func (p *problem) quantised(s storedType, x []float64, counts []bool) (q []int8,
 	for lo := 0; lo < len(x); lo += group {
 		largest, special := 0.0, false
 		for i := lo; i < lo+group; i++ {
-			if v := math.Abs(x[i]); !finite(v) {
+			if v := math.Abs(x[i]); !arith.IsFinite(v) {
 				special = s == int8sByRow || s == int8sByBlock
 			} else if v > largest && (counts == nil || counts[i/dim]) {
 				largest = v
@@ -139,7 +140,7 @@ func (p *problem) quantised(s storedType, x []float64, counts []bool) (q []int8,
 			switch {
 			case special && (v > 0 || v < 0):
 				q[lo+i] = int8(math.Copysign(1, v))
-			case finite(v):
+			case arith.IsFinite(v):
 				q[lo+i] = int8(max(-128, min(v/scale, 127)))
 			}
 		}

@@ -96,31 +96,31 @@ func rows[F generic.Float]() []row[F] {
 	}
 
 	return []row[F]{
-		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)).inFloat64(f64.Sum),
-		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)).inFloat64(f64.Mean),
-		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)).inFloat64(f64.Max),
-		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)).inFloat64(f64.Min),
-		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)).inFloat64(f64.First),
-		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)).inFloat64(f64.Last),
-		entry("WeightedMean", pooling, averaged, drawWeights, eachLane(weightedMean), func(c *call[F]) {
+		entry("Sum", pooling, averaged, nothing, eachColumn(sumOf), pool(kernels.Sum, generic.Sum)).inFloat64(f64.Sum),
+		entry("Mean", pooling, averaged, nothing, eachColumn(weightedMean), pool(kernels.Mean, generic.Mean)).inFloat64(f64.Mean),
+		entry("Max", pooling, exact, nothing, eachColumn(largest), pool(kernels.Max, generic.Max)).inFloat64(f64.Max),
+		entry("Min", pooling, exact, nothing, eachColumn(smallest), pool(kernels.Min, generic.Min)).inFloat64(f64.Min),
+		entry("First", pooling, exact, nothing, eachColumn(first), pool(kernels.First, generic.First)).inFloat64(f64.First),
+		entry("Last", pooling, exact, nothing, eachColumn(last), pool(kernels.Last, generic.Last)).inFloat64(f64.Last),
+		entry("WeightedMean", pooling, averaged, drawWeights, eachColumn(weightedMean), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedMean, generic.WeightedMean[F])(c.pooled(), c.batch(), c.input(c.side)))
 		}).inFloat64(f64.WeightedMean),
-		entry("WeightedSum", pooling, averaged, drawWeights, eachLane(sumOf), func(c *call[F]) {
+		entry("WeightedSum", pooling, averaged, drawWeights, eachColumn(sumOf), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedSum, generic.WeightedSum[F])(c.pooled(), c.batch(), c.input(c.side)))
 		}).inFloat64(f64.WeightedSum),
-		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)).inFloat64(f64.PositionMean),
+		entry("PositionMean", pooling, averaged, nothing, eachColumn(positionMean), pool(kernels.PositionMean, generic.PositionMean)).inFloat64(f64.PositionMean),
 
-		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)).inFloat64(f64.PowerMean),
-		entry("WeightedPowerMean", pooling, averaged, drawWeightedPower, eachLane(powerMean),
+		entry("PowerMean", pooling, averaged, drawPower, eachColumn(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)).inFloat64(f64.PowerMean),
+		entry("WeightedPowerMean", pooling, averaged, drawWeightedPower, eachColumn(powerMean),
 			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)).inFloat64(f64.WeightedPowerMean),
-		entry("GeM", pooling, averaged, drawGeM, eachLane(gem), func(c *call[F]) {
+		entry("GeM", pooling, averaged, drawGeM, eachColumn(gem), func(c *call[F]) {
 			c.returned(either(c, kernels.GeM, generic.GeM[F])(c.pooled(), c.batch(), c.coefficient, c.settings[0]))
 		}).inFloat64(f64.GeM),
-		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)).inFloat64(f64.LehmerMean),
+		entry("LehmerMean", pooling, averaged, drawPower, eachColumn(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)).inFloat64(f64.LehmerMean),
 
 		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)).inFloat64(f64.SoftmaxPool),
-		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)).inFloat64(f64.SoftmaxMean),
-		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)).inFloat64(f64.SoftArgmax),
+		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachColumn(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)).inFloat64(f64.SoftmaxMean),
+		entry("SoftArgmax", pooling, averaged, drawTemperature, eachColumn(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)).inFloat64(f64.SoftArgmax),
 		entry("Softmax", mapping, averaged, drawTemperature, expectSoftmax, func(c *call[F]) {
 			c.returned(either(c, kernels.Softmax, generic.Softmax[F])(c.mapped(), c.batch(), c.coefficient))
 		}).inFloat64(f64.Softmax),
@@ -130,15 +130,15 @@ func rows[F generic.Float]() []row[F] {
 			c.returned(mean(c.pooled(), c.second(c.count*c.dim), c.batch(), c.input(c.side)))
 		}).inFloat64(f64.InverseVarianceMean),
 		entry("InverseVariancePool", pooling, averaged, nothing, expectInverseVariancePool,
-			poolWithWeights(kernels.InverseVariancePool, generic.InverseVariancePool)).shaped(twoChannels),
+			poolWithWeights(kernels.InverseVariancePool, generic.InverseVariancePool)).shaped(severalChannels),
 		entry("MinErrorPool", pooling, modelled, nothing, expectMinErrorPool,
 			poolWithWeights(kernels.MinErrorPool, generic.MinErrorPool)).shaped(smallGram),
 		entry("AttentionScores", mapping, modelled, drawAttention, expectAttentionScores, func(c *call[F]) {
 			c.returned(c.attention().Scores(c.dst(c.count*c.length), c.batch()))
-		}).shaped(oneChannel).covering("NewAttention", "Attention.Scores"),
+		}).shaped(someChannel).covering("NewAttention", "Attention.Scores"),
 		entry("AttentionPool", pooling, modelled, drawAttention, expectAttentionPool, func(c *call[F]) {
 			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
-		}).shaped(oneChannel).covering("Attention.Pool"),
+		}).shaped(someChannel).covering("Attention.Pool"),
 		entry("QueryPool", pooling, modelled, drawQueries, expectQueryPool, runQueryPool),
 
 		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)).inFloat64(f64.MeanVariance),
@@ -146,12 +146,12 @@ func rows[F generic.Float]() []row[F] {
 		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)).inFloat64(f64.LogSumExp),
 		entry("MeanAccumulator", pooling, modelled, inParts(drawSpread), expectSpread(variance), runMeanAccumulator).
 			accumulating("MeanAccumulator.Variance"),
-		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachLane(powerMean), runPowerAccumulator).
+		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachColumn(powerMean), runPowerAccumulator).
 			accumulating("NewPowerAccumulator"),
 		entry("SoftmaxAccumulator", pooling, averaged, inParts(drawScores), expectSoftmaxAccumulator, runSoftmaxAccumulator).
 			accumulating("NewSoftmaxAccumulator", "SoftmaxAccumulator.LogSumExp"),
 
-		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem).inFloat64(f64.MeanOf[[]float64]),
+		entry("MeanOf", loose, averaged, drawWeights, eachColumn(weightedMean), runMeanOf).shaped(oneItem).inFloat64(f64.MeanOf[[]float64]),
 		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem).inFloat64(f64.GatherMean[int32]),
 		entry("Normalize", loose, averaged, nothing, expectNormalize, func(c *call[F]) {
 			c.returned(either(c, kernels.Normalize, generic.Normalize[F])(c.mapped(), c.values(), c.dim))
@@ -187,7 +187,7 @@ func rows[F generic.Float]() []row[F] {
 		entry("SoftmaxPoolBackward", mapping, averaged, drawSoftmaxBackward, expectSoftmaxPoolBackward, runSoftmaxPoolBackward),
 		entry("GeMBackward", mapping, averaged, drawGeMBackward, expectGeMBackward, runGeMBackward).withTotals(1),
 		entry("AttentionBackward", mapping, averaged, drawAttentionBackward, expectAttentionBackward, runAttentionBackward).
-			shaped(oneChannel).withTotals(3).covering("Attention.Backward", "Attention.Set"),
+			shaped(someChannel).withTotals(3).covering("Attention.Backward", "Attention.Set"),
 		entry("NormalizeBackward", loose, stepped, drawNormalizeBackward, expectNormalizeBackward, runNormalizeBackward),
 
 		entry("CumulativeMean", mapping, averaged, nothing, eachSeries(cumulativeMean), func(c *call[F]) {
@@ -239,6 +239,6 @@ func (r row[F]) accumulating(names ...string) row[F] {
 
 func nothing(*problem) {}
 
-func oneItem(r *recipe)     { r.count, r.dim = 1, max(r.dim, 1) }
-func oneChannel(r *recipe)  { r.dim = max(r.dim, 1) }
-func twoChannels(r *recipe) { r.dim = max(r.dim, 2) }
+func oneItem(r *recipe)         { r.count, r.dim = 1, max(r.dim, 1) }
+func someChannel(r *recipe)     { r.dim = max(r.dim, 1) }
+func severalChannels(r *recipe) { r.dim = max(r.dim, 2) }

@@ -60,7 +60,6 @@ func EMAStdDev(dst, stdDev []float32, b Batch, decay float64, start Start, corre
 //
 // Set Decay and Start, and leave the rest zero; or set Average too, to go on from a known value. Decay may change between calls.
 // With a Decay of 0 and no state the stream would only copy, so Smooth panics.
-// A stream with neither a Decay nor an Average panics.
 // The fields are the whole state, so encoding/gob saves and restores it. One goroutine may use it at a time.
 type EMAStream struct {
 	Decay float64 // weight of the old average, in [0, 1)

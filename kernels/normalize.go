@@ -7,7 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 )
 
-// Normalize scales each run of dim values to unit L2 norm, x/√Σx². dst may be x.
+// Normalize scales each vector of dim values to unit L2 norm, x/√Σx². dst may be x.
 // dim is the length of a vector, as in a batch's Dim, and not an axis or the order of the norm.
 //
 // A zero vector stays zero. A NaN makes its whole vector NaN; an infinity becomes NaN, and the finite values beside it 0.

@@ -139,11 +139,11 @@ func (d *Data[F]) Reset() {
 	}
 }
 
-// Split cuts x into runs of n values.
+// Split cuts x into pieces of n values.
 func Split[F Float](x []F, n int) [][]F {
-	runs := make([][]F, len(x)/n)
-	for i := range runs {
-		runs[i] = x[i*n:][:n]
+	pieces := make([][]F, len(x)/n)
+	for i := range pieces {
+		pieces[i] = x[i*n:][:n]
 	}
-	return runs
+	return pieces
 }

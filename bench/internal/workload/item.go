@@ -88,7 +88,7 @@ func EachWidened[F Float](d *Data[F], widen Widener[F], do func(*Item[F])) func(
 
 func (d *Data[F]) copyItem(widen Widener[F], it *Item[F]) {
 	start, end := d.span(it.Index)
-	width := max(d.Dim, d.Stride)
+	width := d.width()
 	switch {
 	case d.TableRows > 0:
 		for t, id := range d.IDs[start:end] {

@@ -79,7 +79,7 @@ func (c *backward) byValues(row, n int) {
 	})
 	var offsets [side]int
 	dhidden, positions := rowsApart(c.hidden[row*c.width:], n, c.width, offsets[:]), c.kept[c.lo+row:][:n]
-	if first, run := read.Adjacent(positions); run == len(dhidden.offsets) && stride == c.Dim { // whole tiles and strips need no copy
+	if first, adjacent := read.Adjacent(positions); adjacent == len(dhidden.offsets) && stride == c.Dim { // whole tiles and strips need no copy
 		multiply(c.path, matrix{c.grads.X[first*stride:], stride}, dx, dhidden, c.byChannels, c.Units, stride/strip)
 		return
 	}

@@ -30,6 +30,6 @@ func (c pooling) Pool(g *group.Group) {
 	sum.Pool(c.path, g.Outputs(c.dst), &g.Batch, &sum.Formula{Weights: weights.Source{Kind: weights.Scores, Values: g.Weights, Temperature: 1}, Serial: g.Threads == 1})
 	for item := 0; item < g.Count && c.weights != nil; item++ {
 		lo, hi := g.Span(item)
-		weights.Shares(c.path, c.weights[g.First+lo:], 1, g.Weights[lo:hi], 1)
+		weights.Normalised(c.path, c.weights[g.First+lo:], 1, g.Weights[lo:hi], 1)
 	}
 }

@@ -24,7 +24,7 @@ const (
 	mostSegments = 256
 )
 
-// gem is the backward pass of GeM. Its unit of work is a strip of one item's channels, or a few items of few channels.
+// gem is the backward pass of GeM. A unit of its work is a strip of one item's channels, or a few items of few channels.
 type gem struct {
 	path   isa.Path
 	dx, dy []float32

@@ -30,10 +30,10 @@ func backward(path isa.Path, dx, x []float32, dim int, dy []float32) {
 		return
 	}
 	var (
-		sums    [group][2]float64
-		factors [group][3]float64
+		sums    [groupLen][2]float64
+		factors [groupLen][3]float64
 	)
-	most := min(group, max(piece/dim, 1))
+	most := min(groupLen, max(piece/dim, 1))
 	for lo, left := 0, len(x)/dim; left > 0; lo, left = lo+most*dim, left-most {
 		rows := min(most, left)
 		for channel := 0; channel < dim; channel += block {

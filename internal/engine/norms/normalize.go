@@ -12,8 +12,8 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-// group is the most short vectors that share a call of a loop.
-const group = 32
+// groupLen is the most short vectors that share a call of a loop.
+const groupLen = 32
 
 // Normalize is kernels.Normalize on a SIMD path.
 func Normalize(path isa.Path, dst, x []float32, dim int) {
@@ -49,10 +49,10 @@ func normalize(path isa.Path, dst, x []float32, dim, threads int) {
 
 // normalizeShort takes vectors in groups, which share a square root and stay in the first cache between their two passes.
 func normalizeShort(path isa.Path, dst, x []float32, dim int) {
-	var squares, factors [group]float32
+	var squares, factors [groupLen]float32
 	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0], Distant: len(x) > cached}
 	for lo, rows, allRare := 0, 0, false; lo < len(x); lo += rows * dim {
-		rows = min(group, int(uint32(min(piece, len(x)-lo))/uint32(dim))) // a 64-bit division would slow short calls
+		rows = min(groupLen, int(uint32(min(piece, len(x)-lo))/uint32(dim))) // a 64-bit division would slow short calls
 		out, in := dst[lo:][:rows*dim], x[lo:][:rows*dim]
 		// Vectors that need float64 seldom come alone, and float32 may be very slow to find that it cannot take them.
 		if allRare = (allRare || Extreme(in[0])) && normalizePrecisely(path, out, in, dim, nil); allRare {
@@ -75,8 +75,8 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32
 		return inColumns(path, dst, x, nil, dim)
 	}
 	var (
-		sums    [group][2]float64
-		factors [group][3]float64
+		sums    [groupLen][2]float64
+		factors [groupLen][3]float64
 	)
 	rows := len(x) / dim
 	wavg.On(path).PreciseSums(&loop.PreciseSums{X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Sums: &sums[0]})

@@ -55,7 +55,7 @@ type workspace struct {
 	blockRoom
 	parts   []partial // the first is the item's, and the others are those of its parts that are under way
 	results []float32 // Heads×Dim. dst gets them last, since it may be the input.
-	scores  []float32 // for each head, one for each position of the item, if the weights are wanted
+	logged  []float32 // for each head, the score of each position of the item, if the weights are wanted
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -68,8 +68,8 @@ func (c *call) items(b *view.Batch[float32], task parallel.Task) {
 		lo, hi := b.Span(item)
 		var log scoreLog
 		if c.weights != nil {
-			space.scores = scratch.Sized(space.scores, c.heads*(hi-lo))
-			log = scoreLog{space.scores, lo, hi - lo}
+			space.logged = scratch.Sized(space.logged, c.heads*(hi-lo))
+			log = scoreLog{space.logged, lo, hi - lo}
 			view.Fill(log.scores, float32(math.Inf(-1)))
 		}
 		rare := c.temperature < leastTemperature
@@ -83,7 +83,7 @@ func (c *call) items(b *view.Batch[float32], task parallel.Task) {
 			if rare && slices.ContainsFunc(results, isRare) {
 				c.redo(results, b, item, head)
 			} else if c.weights != nil && lo < hi {
-				weights.Shares(c.path, c.weights[lo*c.heads+head:], c.heads, log.of(head), c.temperature)
+				weights.Normalised(c.path, c.weights[lo*c.heads+head:], c.heads, log.of(head), c.temperature)
 			}
 		}
 		view.Copy(c.dst[item*len(space.results):][:len(space.results)], space.results)

@@ -23,7 +23,7 @@ func (c *call) isShort(run read.Run) bool {
 // short sets the results of a short run in plain Go, and reports whether any is not finite.
 func (c *call) short(space *workspace, b *view.Batch[float32], run read.Run, log scoreLog) (rare bool) {
 	block := space.reader.Read(c.path, b, run.Lo, run.Hi, 0, c.dim)
-	scores := space.blockRoom.scores[:block.Len]
+	scores := space.scores[:block.Len]
 	for head := range c.heads {
 		query, top := c.queries[head*c.dim:][:c.dim], float32(weights.NoTop)
 		for i := range scores {

@@ -46,8 +46,8 @@ func Softmax(path isa.Path, dst, scores []float32, top float32, temperature floa
 	return total
 }
 
-// Shares writes the softmax of some scores, which it overwrites, to every stride-th entry of dst. A skipped position gets 0, even beside a NaN.
-func Shares(path isa.Path, dst []float32, stride int, scores []float32, temperature float64) {
+// Normalised writes the softmax of some scores, which it overwrites, to every stride-th entry of dst. A skipped position gets 0, even beside a NaN.
+func Normalised(path isa.Path, dst []float32, stride int, scores []float32, temperature float64) {
 	scale := 1 / Softmax(path, scores, scores, Top(path, scores, NoTop), temperature)
 	for i, weight := range scores {
 		if math.Float32bits(weight) != 0 {

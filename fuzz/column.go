@@ -4,8 +4,8 @@ import (
 	"slices"
 )
 
-// lane is one channel of one item, without the positions that are skipped.
-type lane struct {
+// column is one channel of one item, without the positions that are skipped.
+type column struct {
 	*problem
 	item int
 	at   []int
@@ -13,8 +13,8 @@ type lane struct {
 	w    []float64 // nil for uniform weights
 }
 
-func (p *problem) lane(item, channel int, at []int) lane {
-	l := lane{problem: p, item: item, at: at, x: make([]float64, len(at))}
+func (p *problem) column(item, channel int, at []int) column {
+	l := column{problem: p, item: item, at: at, x: make([]float64, len(at))}
 	for j, i := range at {
 		l.x[j] = p.x[(item*p.length+i)*p.dim+channel]
 	}
@@ -44,14 +44,14 @@ func (p *problem) keptUnless(item int, skip float64) []int {
 	return slices.DeleteFunc(p.kept(item), func(i int) bool { return p.side != nil && p.side[item*p.length+i] == skip })
 }
 
-// eachLane makes the reference of a pooling kernel from its formula for a lane that keeps something.
-func eachLane(formula func(lane) expectation) func(*problem) expectations {
+// eachColumn makes the reference of a pooling kernel from its formula for a column that keeps something.
+func eachColumn(formula func(column) expectation) func(*problem) expectations {
 	return func(p *problem) expectations {
 		var out []expectation
 		for item := range p.count {
 			at := p.keptUnless(item, 0)
 			for channel := range p.dim {
-				l := p.lane(item, channel, at)
+				l := p.column(item, channel, at)
 				if p.side != nil {
 					l.w = p.sideAt(item, at)
 				}
