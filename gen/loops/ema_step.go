@@ -21,12 +21,6 @@ var MoveClocks = define[loop.Clocks]("MoveClocks", "counts a step for each of N 
 	})
 })
 
-// zeroFlags returns the function that finds the lanes of 64 bits whose byte at a cursor is zero. Each lane reads eight, and picks its own.
-func zeroFlags(b *simd.Builder, flags simd.Ptr) func() simd.Cond {
-	own := b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) }).Var()
-	return func() simd.Cond { return flags.As(simd.I64).Splat().And(own).Eq(b.I64(0)) }
-}
-
 // streamLanes are one register of a loop.Streams.
 type streamLanes struct {
 	skeleton.DoubleSlot

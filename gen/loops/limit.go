@@ -38,7 +38,7 @@ func stream(b *simd.Builder, n int, body func(vector int, at []simd.Ptr)) {
 
 // readRuns reads each run at so many places at once, four cache lines in a round.
 func readRuns(places int, prefetch bool) func(*simd.Builder) {
-	const linesInRound, lineValues = 4, loop.LineBytes / 4
+	const linesInRound, lineValues = 4, loop.LineFloats
 	return func(b *simd.Builder) {
 		vectors := lineValues / b.Lanes(simd.F32)
 		seen, run := zeroVariables(b, linesInRound*vectors), b.Cursor("Runs")
@@ -104,14 +104,6 @@ func peak(b *simd.Builder) {
 		}
 	})
 	sink(b, chains)
-}
-
-func zeroVariables(b *simd.Builder, n int) []simd.Vec {
-	variables := make([]simd.Vec, n)
-	for i := range variables {
-		variables[i] = b.F32(0).Var()
-	}
-	return variables
 }
 
 func sink(b *simd.Builder, values []simd.Vec) {

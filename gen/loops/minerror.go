@@ -7,11 +7,9 @@ import (
 )
 
 var (
-	Gram         = define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
-	RoughGram    = define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
-	NarrowFloats = define[loop.TwoWidths]("NarrowFloats", "rounds Wide to Narrow.", narrowFloats)
-	Carry        = define[loop.TwoWidths]("Carry", "adds Narrow to Wide.", carry)
-	Mix          = define[loop.Mix]("Mix", "sets Y to A·Y + B·X, and then Dot to Y·Z.", mix)
+	Gram      = define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
+	RoughGram = define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
+	Mix       = define[loop.Mix]("Mix", "sets Y to A·Y + B·X, and then Dot to Y·Z.", mix)
 )
 
 // gram takes four rows at a time, which share the loads of V and Y and are still in cache for their second use.
@@ -75,22 +73,6 @@ func gram(b *simd.Builder, prefix string, lanes int) {
 			left.Step(-count)
 		})
 	}
-}
-
-func narrowFloats(b *simd.Builder) {
-	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
-	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		at.Narrow[0].Store(p[1], simd.Narrow(at.Wide[0].Load(p[0]), at.Wide[1].Load(p[0])))
-	})
-}
-
-func carry(b *simd.Builder) {
-	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
-	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
-			s.Store(p[0], s.Load(p[0]).Add(at.Widened(p[1], i)))
-		}
-	})
 }
 
 func mix(b *simd.Builder) {

@@ -51,7 +51,7 @@ func anyNonzero(b *simd.Builder) {
 			bits = bits.Or(at.Load(x))
 		}
 		b.Rarely(nonzero(bits).Any(), func() {
-			b.Field("Found").StoreInt(b.Int(1))
+			b.SetFlag("Found")
 			b.Return()
 		})
 	})
@@ -93,6 +93,6 @@ func divideByNorms(b *simd.Builder) {
 				return x.Xor(skipped).Mul(by).Or(skipped)
 			})
 		})
-		b.If(nonzero(copied).Any(), func() { b.Field("Skipped").StoreInt(b.Int(1)) })
+		b.If(nonzero(copied).Any(), func() { b.SetFlag("Skipped") })
 	})
 }

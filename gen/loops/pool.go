@@ -52,8 +52,6 @@ func narrowed(o outputs, name string) simd.Vec {
 	return o.In64(func(plane planes) simd.Vec { return plane(name) })
 }
 
-func finiteOrNaN(x simd.Vec) simd.Vec { return x.MulAdd(x.Const(0), x) }
-
 // divided is 0 for no weight.
 func divided(sum, weight simd.Vec) simd.Vec {
 	return weight.NotEq(weight.Const(0)).Keep(sum.Div(weight))

@@ -70,7 +70,7 @@ func normalizeColumns(b *simd.Builder) {
 		inverse := nonzero(squares).Keep(b.F64(1).Div(squares.Sqrt()))
 		b.IfElse(b.IsNil("Dy"), func() {
 			ordinary := squares.Greater(b.F64(loop.LeastSquares / 2)).And(squares.Less(b.F64(loop.MostSquares * 2)))
-			b.Rarely(ordinary.Any(), func() { b.Field("Ordinary").StoreInt(b.Int(1)) })
+			b.Rarely(ordinary.Any(), func() { b.SetFlag("Ordinary") })
 			eachChannel(func(at func(string) simd.Ptr) { simd.Part{}.StoreNarrowed(at("X"), at("X").LoadWidened().Mul(inverse)) })
 		}, func() {
 			along, cube := dot("X", "Dy"), inverse.Mul(inverse).Mul(inverse)

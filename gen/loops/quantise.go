@@ -73,7 +73,7 @@ func int8Scales(b *simd.Builder) {
 		ordinary, reciprocal := scale.GreaterEq(b.F32(loop.LeastQuickScale)).And(scale.LessEq(b.F32(loop.MostQuickScale))), one.Div(scale)
 		reciprocals.Store(ordinary.Keep(reciprocal))
 		rests.Store(ordinary.Keep(reciprocal.NegMulAdd(scale, one).Mul(reciprocal)))
-		b.Rarely(scale.NotEq(b.F32(0)).AndNot(ordinary).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+		b.Rarely(scale.NotEq(b.F32(0)).AndNot(ordinary).Any(), func() { b.SetFlag("Rare") })
 	})
 }
 
@@ -91,7 +91,7 @@ func toInt8(b *simd.Builder) {
 				rounded = append(rounded, v.MulAdd(reciprocal, v.Mul(rest)).Round())
 			}
 			dst.Indexed(first).StoreBytes(rounded)
-			for at := 0; at < loop.QuantisedStep; at += skeleton.LineFloats {
+			for at := 0; at < loop.QuantisedStep; at += loop.LineFloats {
 				step.At(at + loop.QuantisedValues).Prefetch()
 			}
 		})

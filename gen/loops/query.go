@@ -115,7 +115,7 @@ func querySums(b *simd.Builder) {
 			}
 			stride, ahead := b.Arg("Stride"), b.Arg("Ahead")
 			b.Repeat(b.Arg("Len"), func() {
-				for lane := 0; lane < width*lanes; lane += skeleton.LineFloats {
+				for lane := 0; lane < width*lanes; lane += loop.LineFloats {
 					x.At(lane).Indexed(ahead).PrefetchFar()
 				}
 				addBySplats(tile, cursors, func(register, _ int) simd.Vec { return part.Load(x.At(register * lanes)) }, 1)
@@ -158,7 +158,7 @@ func queryMerge(b *simd.Builder) {
 			walk.Along(1, starts, func(p []simd.Ptr, at skeleton.Step, _ int) {
 				result := simd.Narrow(merged(p, at, 0).Mul(scale), merged(p, at, 1).Mul(scale))
 				at.Narrow[0].Store(p[2], result)
-				b.Rarely(vmath.NotFinite(result).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				b.Rarely(vmath.NotFinite(result).Any(), func() { b.SetFlag("Rare") })
 			})
 		})
 	})

@@ -12,7 +12,6 @@ import (
 // These loops give the gradients of a weighted mean and of a softmax pooling.
 var (
 	WeightShares   = define[loop.WeightShares]("WeightShares", "widens Weights to Shares, and adds them up.", weightShares)
-	HighestScore   = define[loop.HighestScore]("HighestScore", "raises Top to the largest of Scores that is not NaN.", highestScore)
 	ScoreShares    = define[loop.ScoreShares]("ScoreShares", "sets Shares to 2^(Scale·(score − Top)), and adds them up.", scoreShares)
 	RowDots        = define[loop.RowDots]("RowDots", "adds x·V to Dots for each row x, in float64.", rowDots)
 	CentreDots     = define[loop.CentreDots]("CentreDots", "subtracts Origin from Dots, and adds them up by their Shares.", centreDots)
@@ -22,11 +21,6 @@ var (
 
 // sumLanes is the number of float64 partial sums along positions or channels: one register of the widest target.
 const sumLanes = 8
-
-func nonzero(x simd.Vec) simd.Cond { return x.NotEq(x.Const(0)) }
-
-// significant is x, with 0 where it is negligible.
-func significant(x simd.Vec) simd.Vec { return x.Abs().Less(x.Const(loop.Negligible)).Not().Keep(x) }
 
 func weightShares(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
@@ -41,15 +35,6 @@ func weightShares(b *simd.Builder) {
 	})
 	b.Field("Sum").StoreFirst(w.Total(sums))
 	b.Field("Gross").StoreFirst(w.Total(gross))
-}
-
-func highestScore(b *simd.Builder) {
-	scores, top := b.Cursor("Scores"), b.Field("Top").Splat().Var()
-	skeleton.Elementwise(b, b.Arg("N"), 1, []simd.Ptr{scores}, func(at skeleton.Slot) {
-		score := at.Load(scores)
-		top.Set(at.Part.And(score.Greater(top)).Select(score, top))
-	})
-	b.Field("Top").StoreFirst(top.ReduceLanes(b.Lanes(simd.F32), simd.Vec.Max))
 }
 
 // scoreShare is 0 only for a score of −Inf, or for one that +Inf beats. So a share that underflows hides no NaN.
@@ -190,7 +175,7 @@ func outer(b *simd.Builder) {
 		w.Along(4, []simd.Ptr{dst, b.Pointer("V")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 			const ahead = 512 // without a prefetch, the stores wait for few lines at once
 			s := at.Narrow[0]
-			if s.Offset%skeleton.LineFloats == 0 {
+			if s.Offset%loop.LineFloats == 0 {
 				p[0].At(s.Offset + ahead).Prefetch()
 			}
 			s.Store(p[0], weighted(s.Load(p[1])))

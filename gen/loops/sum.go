@@ -74,7 +74,7 @@ func (s weightedSum) runs(rows sumRows) {
 			repeats.Step(-1)
 		}, repeats.AtLeast(0))
 	})
-	s.Rarely(r.seen.Sub(r.seen).IsNaN().Any(), func() { s.Field("Rare").StoreInt(s.Int(1)) })
+	s.Rarely(r.seen.Sub(r.seen).IsNaN().Any(), func() { s.SetFlag("Rare") })
 }
 
 // carry adds the results of a run to Partial.

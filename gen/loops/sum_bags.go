@@ -24,7 +24,7 @@ func defineBags(name string, stored storedType) Loop {
 func (s weightedSum) bags() {
 	seen := s.F32(0).Var()
 	giveUp := func() {
-		s.Field("Unfinished").StoreInt(s.Int(1))
+		s.SetFlag("Unfinished")
 		s.Return()
 	}
 	rows := sumRows{s.Builder, s.stored, listedBags, s.Pointer("List").Address(), s.Arg("ListStep"), s.Arg("Stride")}

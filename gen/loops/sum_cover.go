@@ -45,7 +45,7 @@ func (c cover) fits(vectors int) simd.Test { return c.left.AtLeast(vectors * c.L
 func (c cover) asManyAsFit(vectors int) { c.While(c.fits(vectors), func() { c.whole(vectors) }) }
 
 func (c cover) whole(vectors int) {
-	c.take(c.Int(vectors*c.Lanes(simd.F32)), wholeSlots(c.Builder, vectors))
+	c.take(c.Int(vectors*c.Lanes(simd.F32)), skeleton.WholeSlots(vectors, c.Lanes(simd.F32)))
 }
 
 func (c cover) part(channels simd.Int) {
@@ -79,12 +79,4 @@ func storeAll(dst simd.Ptr, slots []skeleton.Slot, values []simd.Vec) {
 	for i, at := range slots {
 		at.Store(dst, values[i])
 	}
-}
-
-func wholeSlots(b *simd.Builder, vectors int) []skeleton.Slot {
-	slots := make([]skeleton.Slot, vectors)
-	for i := range slots {
-		slots[i].Offset = i * b.Lanes(simd.F32)
-	}
-	return slots
 }

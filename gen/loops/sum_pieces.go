@@ -141,7 +141,7 @@ func (p *sumPass) add(later []simd.Ptr) {
 		}
 	}
 	if !p.grouped {
-		line := lineBytes / p.stored.size / p.Lanes(simd.F32)
+		line := loop.LineBytes / p.stored.size / p.Lanes(simd.F32)
 		p.newCover(advance, func(slots []skeleton.Slot) { add(slots, p.weights) }).finish(slices.Compact([]int{line, 1}))
 		return
 	}
@@ -154,7 +154,7 @@ func (p *sumPass) add(later []simd.Ptr) {
 		group.Step(1)
 		end := channel.Add(p.Arg("Group")).Min(p.Arg("Channels"))
 		p.DoWhile(func() {
-			add(wholeSlots(p.Builder, loop.LeastGroup/p.Lanes(simd.F32)), weights)
+			add(skeleton.WholeSlots(loop.LeastGroup/p.Lanes(simd.F32), p.Lanes(simd.F32)), weights)
 			channel.Step(loop.LeastGroup)
 		}, channel.Less(end))
 	}, channel.Less(p.Arg("Channels")))

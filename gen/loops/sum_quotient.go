@@ -22,5 +22,5 @@ func sumQuotient(b *simd.Builder) {
 		seen.Set(seen.Or(x.Sub(x)))
 		at.Store(dst, x)
 	})
-	b.Rarely(seen.IsNaN().Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+	b.Rarely(seen.IsNaN().Any(), func() { b.SetFlag("Rare") })
 }

@@ -1,11 +1,6 @@
 package loops
 
-import (
-	"github.com/wavg/wavg/gen/simd"
-	"github.com/wavg/wavg/gen/skeleton"
-)
-
-const lineBytes = 4 * skeleton.LineFloats
+import "github.com/wavg/wavg/gen/simd"
 
 // sumRows finds the rows of a weighted sum. A place stands for a row: it is the address of its entry in List, or without one its number.
 // Rows in order are numbered by their bytes, which spares a multiplication, unless their numbers must find their scales too.

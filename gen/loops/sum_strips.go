@@ -105,7 +105,7 @@ func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int))
 func (s weightedSum) prefetchStrip(at sumStrip, place simd.Int) {
 	later := at.rows.laterNumber(place)
 	row, bytes := at.rows.inRow(at.column, later).As(simd.U8), len(at.slots)*s.Lanes(simd.F32)*s.stored.size
-	for offset := 0; offset < bytes; offset += lineBytes {
+	for offset := 0; offset < bytes; offset += loop.LineBytes {
 		row.At(offset).Prefetch()
 	}
 	endOfRow := func() {

@@ -11,6 +11,7 @@ import (
 
 // The loops that prepare the weights of some runs.
 var (
+	HighestScore   = define[loop.HighestScore]("HighestScore", "raises Top to the largest of Scores that is not NaN.", highestScore)
 	CopyWeights    = define[loop.CopyWeights]("CopyWeights", "copies weights and adds them up.", copyWeights)
 	SoftmaxWeights = define[loop.SoftmaxWeights]("SoftmaxWeights", "turns scores into weights and adds those up.", softmaxWeights)
 )
@@ -83,4 +84,13 @@ func softmaxWeights(b *simd.Builder) {
 		})
 		ofRun(r.run, "Gross").StoreFirst(simd.Narrow(total, total))
 	})
+}
+
+func highestScore(b *simd.Builder) {
+	scores, top := b.Cursor("Scores"), b.Field("Top").Splat().Var()
+	skeleton.Elementwise(b, b.Arg("N"), 1, []simd.Ptr{scores}, func(at skeleton.Slot) {
+		score := at.Load(scores)
+		top.Set(at.Part.And(score.Greater(top)).Select(score, top))
+	})
+	b.Field("Top").StoreFirst(top.ReduceLanes(b.Lanes(simd.F32), simd.Vec.Max))
 }

@@ -89,6 +89,9 @@ func (b *Builder) IsNil(name string) Test { return b.Pointer(name).Address().IsZ
 // IfGiven runs body if a pointer argument is not nil.
 func (b *Builder) IfGiven(name string, body func()) { b.If(b.IsNil(name).Not(), body) }
 
+// SetFlag makes a bool argument true.
+func (b *Builder) SetFlag(name string) { b.Field(name).StoreInt(b.Int(1)) }
+
 // EitherWay writes body twice: for a bool argument that is false, and for one that is true.
 func (b *Builder) EitherWay(name string, body func(set bool)) {
 	b.IfElse(b.Arg(name).IsZero(), func() { body(false) }, func() { body(true) })

@@ -195,3 +195,24 @@ func (part Part) Store(p Ptr, x Vec) {
 	require(part.cond.size == x.kind.size(), "a part of %d-byte lanes stores %s", part.cond.size, x.kind)
 	p.storing(x).storePart(p, x, part)
 }
+
+// HalfPart is like Part, for F32 in memory that are F64 in the register. Use it with LoadWidened and StoreNarrowed.
+func (b *Builder) HalfPart(n Int, skip int) Part {
+	return b.Part(F32, n.Min(b.Int(skip+b.Lanes(F64))), skip)
+}
+
+// LoadWidened reads the lanes of a HalfPart as F64. The other lanes are zero.
+func (part Part) LoadWidened(p Ptr) Vec {
+	if part.Whole() {
+		return p.LoadWidened()
+	}
+	z := p.base.b.vec(F64)
+	z.b.asm.loadWidenedPart(z, p, part)
+	return z
+}
+
+// StoreNarrowed rounds an F64 to F32, and writes the lanes of a HalfPart.
+func (part Part) StoreNarrowed(p Ptr, x Vec) {
+	require(p.kind == F32 && x.kind == F64, "StoreNarrowed of %s to %s", x.kind, p.kind)
+	x.b.asm.storeNarrowed(p, x, part)
+}

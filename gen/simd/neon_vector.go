@@ -322,3 +322,15 @@ func (a *neon) byLanes(p Ptr, part Part, move func(form, at, lanes string)) {
 func (a *neon) prefetch(p Ptr, level int) {
 	a.op(fmt.Sprintf("PRFM (R#), PLDL%dKEEP", level), in(p.Address().loaded()))
 }
+
+func (a *neon) loadWidenedPart(z Vec, p Ptr, part Part) { a.widen(z, a.vec(F64), part.Load(p)) }
+
+func (a *neon) storeNarrowed(p Ptr, x Vec, part Part) {
+	half := a.vec(F32)
+	a.word(0x0e616800, "fcvtn v#.2s, v#.2d", out(half.register), in(x.held()))
+	if part.Whole() {
+		a.storeBytes(p, half, 8)
+		return
+	}
+	a.storePart(p, half, part)
+}

@@ -415,3 +415,26 @@ func (a *x86) prefetch(p Ptr, level int) {
 	a.op(either(level == 1, "PREFETCHT0", "PREFETCHT1"), a.memory(p))
 	a.code[len(a.code)-1].isHint = true
 }
+
+func (a *x86) halfMask(part Part) x86Operand {
+	if a.evex {
+		return a.r(in(part.cond.register))
+	}
+	return a.sized(in(part.cond.register), 16)
+}
+
+func (a *x86) loadWidenedPart(z Vec, p Ptr, part Part) {
+	half := a.register(vector)
+	a.op(a.pick("VMASKMOVPS", "VMOVUPS.Z"), a.memory(p), a.halfMask(part), a.sized(out(half), a.bytes/2))
+	a.op("VCVTPS2PD", a.sized(in(half), a.bytes/2), a.out(z))
+}
+
+func (a *x86) storeNarrowed(p Ptr, x Vec, part Part) {
+	half := a.register(vector)
+	a.op(a.pick("VCVTPD2PSY", "VCVTPD2PS"), a.in(x), a.sized(out(half), a.bytes/2))
+	if part.Whole() {
+		a.op("VMOVUPS", a.sized(in(half), a.bytes/2), a.memory(p))
+		return
+	}
+	a.op(a.pick("VMASKMOVPS", "VMOVUPS"), a.sized(in(half), a.bytes/2), a.halfMask(part), a.memory(p))
+}

@@ -28,7 +28,7 @@ func GroupsOf(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors [
 	lanes, left := b.Lanes(kind), n.Var()
 	whole := func(size int) {
 		b.While(left.AtLeast(size*lanes), func() {
-			body(wholeSlots(size, lanes))
+			body(WholeSlots(size, lanes))
 			moveOn(cursors, left, size*lanes)
 		})
 	}
@@ -46,7 +46,7 @@ func GroupsOf(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors [
 func GroupsUntil(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, try func(group []Slot) (stop simd.Test, commit func())) simd.Int {
 	lanes, left, abandoned := b.Lanes(kind), n.Var(), b.Int(0).Var()
 	b.While(left.AtLeast(unroll*lanes), func() {
-		stop, commit := try(wholeSlots(unroll, lanes))
+		stop, commit := try(WholeSlots(unroll, lanes))
 		b.IfElse(stop.Not(), func() {
 			commit()
 			moveOn(cursors, left, unroll*lanes)
@@ -58,7 +58,8 @@ func GroupsUntil(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursor
 	return left.Add(abandoned)
 }
 
-func wholeSlots(size, lanes int) []Slot {
+// WholeSlots are so many slots that follow each other.
+func WholeSlots(size, lanes int) []Slot {
 	group := make([]Slot, size)
 	for i := range group {
 		group[i].Offset = i * lanes

@@ -85,7 +85,7 @@ func (w walk64) along(it item64) {
 			}
 		}
 		if lanes == loop.Lanes64 && !w.Costly { // loads of whole cache lines outrun the hardware's prefetching
-			Prefetch(it.first.x.As(simd.F32).At(16*LineFloats), rowsPerStep*LineFloats)
+			Prefetch(it.first.x.As(simd.F32).At(16*loop.LineFloats), rowsPerStep*loop.LineFloats)
 		}
 		step(rowsPerStep)
 	})

@@ -52,7 +52,7 @@ func Finish(result func(o Outputs) simd.Vec) func(*simd.Builder) {
 			o.Plane("Result").Store(x)
 			b.Rarely(x.IsNaN().Any(), func() {
 				inside := b.Part(simd.F32, b.Arg("Outputs").Sub(o.index), 0)
-				b.If(inside.And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				b.If(inside.And(x.IsNaN()).Any(), func() { b.SetFlag("Rare") })
 			})
 		})
 	}

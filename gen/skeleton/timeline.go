@@ -134,7 +134,7 @@ func (t *Timeline) Prefetch(step simd.Ptr) {
 		if t.Is64 {
 			words *= 2
 		}
-		Prefetch(step.As(simd.F32).At(max(4*LineFloats, 2*words)), words)
+		Prefetch(step.As(simd.F32).At(max(4*loop.LineFloats, 2*words)), words)
 	}
 }
 

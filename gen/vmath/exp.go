@@ -59,7 +59,7 @@ func Exp2Parts(x simd.Vec) (power, excess simd.Vec) {
 	for n := 2; n <= 8; n++ {
 		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/float64(n))
 	}
-	return power, Polynomial(fraction, taylor...).Mul(fraction)
+	return power, polynomial(fraction, taylor...).Mul(fraction)
 }
 
 // FullExp2Parts is Exp2Parts for a float64 result. The excess is within a few ulps of itself.

@@ -13,7 +13,7 @@ func Log2(x, offset simd.Vec) (whole, fraction simd.Vec) {
 	bits := x.As(simd.I32)
 	exponent := bits.Sub(x.Const(math.Sqrt2 / 2).As(simd.I32)).Shr(23)
 	excess := bits.Sub(exponent.Shl(23)).As(simd.F32).Sub(x.Const(1))
-	slope := Polynomial(excess, 1.4426948, -0.7213571, 0.4809389, -0.36008823, 0.28671625, -0.2500668, 0.23684199, -0.14570002)
+	slope := polynomial(excess, 1.4426948, -0.7213571, 0.4809389, -0.36008823, 0.28671625, -0.2500668, 0.23684199, -0.14570002)
 	return exponent.ToFloat(), slope.MulAdd(excess, offset)
 }
 
@@ -49,7 +49,7 @@ func FinishLog2(s, exponent simd.Vec) simd.Vec {
 	for i := range atanh {
 		atanh[i] = 2 * math.Log2E / float64(2*i+1)
 	}
-	return Polynomial(s.Mul(s), atanh...).MulAdd(s, exponent)
+	return polynomial(s.Mul(s), atanh...).MulAdd(s, exponent)
 }
 
 // Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 2e-15 of itself even where the ratio is near 1 or out of range.

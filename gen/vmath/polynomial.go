@@ -3,8 +3,8 @@ package vmath
 
 import "github.com/wavg/wavg/gen/simd"
 
-// Polynomial is c[0] + c[1]·x + c[2]·x² + …
-func Polynomial(x simd.Vec, c ...float64) simd.Vec {
+// polynomial is c[0] + c[1]·x + c[2]·x² + …
+func polynomial(x simd.Vec, c ...float64) simd.Vec {
 	constants := make([]simd.Vec, len(c))
 	for i := range c {
 		constants[i] = x.Const(c[i])
@@ -12,7 +12,7 @@ func Polynomial(x simd.Vec, c ...float64) simd.Vec {
 	return Horner(x, constants)
 }
 
-// Horner is Polynomial for coefficients that need not be constant.
+// Horner is polynomial for coefficients that need not be constant.
 func Horner(x simd.Vec, c []simd.Vec) simd.Vec {
 	if len(c) == 1 {
 		return c[0]
@@ -20,12 +20,12 @@ func Horner(x simd.Vec, c []simd.Vec) simd.Vec {
 	return Horner(x, c[1:]).MulAdd(x, c[0])
 }
 
-// pairedPolynomial is Polynomial in x², of coefficients that are linear in x. One more operation halves the chain that each waits for.
+// pairedPolynomial is polynomial in x², of coefficients that are linear in x. One more operation halves the chain that each waits for.
 func pairedPolynomial(x simd.Vec, c ...float64) simd.Vec {
 	square, last := x.Mul(x), (len(c)-1)&^1
-	sum := Polynomial(x, c[last:]...)
+	sum := polynomial(x, c[last:]...)
 	for i := last - 2; i >= 0; i -= 2 {
-		sum = sum.MulAdd(square, Polynomial(x, c[i:i+2]...))
+		sum = sum.MulAdd(square, polynomial(x, c[i:i+2]...))
 	}
 	return sum
 }

@@ -26,12 +26,10 @@ func TanhParts(x simd.Vec) (tanh, gap, slope simd.Vec) {
 
 // halfExcess is (exp(2·size) − 1)/2, for a size from 0 to 40.
 func halfExcess(size simd.Vec) simd.Vec {
-	const rounder = 0x1.8p23 + 127 // adding it leaves the nearest whole number in the low bits, as a biased exponent
-
 	// size = k·ln2/2 + r, so e = 2ᵏ·(exp(2r) − 1)/2 + (2ᵏ − 1)/2.
-	biased := size.MulAdd(size.Const(2/math.Ln2), size.Const(rounder))
-	r := biased.Sub(size.Const(rounder)).NegMulAdd(size.Const(math.Ln2/2), size)
+	biased := size.MulAdd(size.Const(2/math.Ln2), size.Const(rounder32))
+	r := biased.Sub(size.Const(rounder32)).NegMulAdd(size.Const(math.Ln2/2), size)
 	power := biased.Shl(23)
-	reduced := Polynomial(r, 0.99999994, 0.66666186, 0.33333954, 0.13386002, 0.044383805).Mul(r).MulAdd(r, r)
+	reduced := polynomial(r, 0.99999994, 0.66666186, 0.33333954, 0.13386002, 0.044383805).Mul(r).MulAdd(r, r)
 	return power.MulAdd(reduced, power.MulAdd(size.Const(0.5), size.Const(-0.5)))
 }

@@ -19,9 +19,6 @@ type Peak struct {
 	Sink   float32
 }
 
-// LineBytes is the size of a cache line.
-const LineBytes = 64
-
 // Run is consecutive cache lines: their address, an address to prefetch, the rounds of four lines, and the lines after those.
 type Run [4]int
 

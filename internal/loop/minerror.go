@@ -16,13 +16,6 @@ type Gram struct {
 	SkipDots, SkipSum bool // leave Along, or Y, as it is
 }
 
-// TwoWidths is the argument of NarrowFloats and Carry.
-type TwoWidths struct {
-	Wide   *float64
-	Narrow *float32
-	N      int
-}
-
 // Mix is the argument of the loop of that name. Any two of the vectors may be the same.
 type Mix struct {
 	Y, X, Z *float64

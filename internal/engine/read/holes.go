@@ -12,7 +12,7 @@ import (
 )
 
 // lineWords is the size of a cache line, in 32-bit words. Positions that are smaller are moved by a loop that does not branch on the mask.
-const lineWords = 16
+const lineWords = loop.LineFloats
 
 func wordsIn[T view.Float](channels int) int { return channels * int(unsafe.Sizeof(T(0))/4) }
 
