@@ -14,9 +14,9 @@ var (
 
 // tanhScores takes as many rows at a time as it needs to hide the latency of tanh.
 func tanhScores(b *simd.Builder) {
-	lanes, parts := b.Lanes(simd.F32), b.Parts(simd.F32)
-	count := map[int]int{1: loop.ProductTile, 2: 2, 4: 1}[parts] // each divides a tile
-	together := count * parts
+	lanes, vecs := b.Lanes(simd.F32), b.Vecs(simd.F32)
+	count := map[int]int{1: loop.ProductTile, 2: 2, 4: 1}[vecs] // each divides a tile
+	together := count * vecs
 	if b.Name == "NEON" { // whose constants take registers too
 		together = 2
 	}
@@ -29,11 +29,11 @@ func tanhScores(b *simd.Builder) {
 		}
 		b.Repeat(b.Arg("Strips"), func() {
 			step := func(i int) {
-				h, sum := rows[i/parts].At(i%parts*lanes).Load(), sums[i/parts][i%parts]
+				h, sum := rows[i/vecs].At(i%vecs*lanes).Load(), sums[i/vecs][i%vecs]
 				poisoned := h.MulAdd(h.Const(0), sum) // NaN if h has overflowed, which tanh would hide
-				sum.Set(v.At(i%parts*lanes).Load().MulAdd(vmath.Tanh(h), poisoned))
+				sum.Set(v.At(i%vecs*lanes).Load().MulAdd(vmath.Tanh(h), poisoned))
 			}
-			for first := 0; first < count*parts; first += together {
+			for first := 0; first < count*vecs; first += together {
 				b.Interleave(together, func(i int) { step(first + i) })
 			}
 			for _, p := range append(rows, v) {
@@ -56,7 +56,7 @@ func tanhBackward(b *simd.Builder) {
 	const strip = loop.ProductStrip
 	unit, packedStrip := b.Int(0).Var(), b.Cursor("Packed")
 	b.Repeat(b.Arg("Strips"), func() {
-		b.Repeat(b.Int(b.Parts(simd.F32)), func() {
+		b.Repeat(b.Int(b.Vecs(simd.F32)), func() {
 			hidden, packed := b.Pointer("Hidden").Add(unit).Var(), packedStrip.Add(unit.And(b.Int(strip-1))).Var()
 			v, dscores, stride := b.Pointer("V").Add(unit).Load(), b.Cursor("DScores"), b.Arg("Stride")
 			sample := b.Pointer("Sample").Add(unit).Load()

@@ -112,7 +112,7 @@ func (w *candidateWalk) storeLine() {
 	w.StoreChannels(line.At(loop.Candidates), w.trend.Flushed())
 }
 
-// correctByMiss is correct for an additive season or none, in the shorter form that adds a share of the error to each part.
+// correctByMiss is holtState.correct for an additive season or none, in the shorter form that adds a share of the error to each part.
 func (s holtState) correctByMiss(x skeleton.Doubles, g gains) (miss skeleton.Doubles, next holtState) {
 	if s.term != nil {
 		x = x.Sub(s.term)
@@ -133,7 +133,7 @@ const (
 	tapedRatio // the value over the square of the prediction, or 0 if that is next to nothing
 )
 
-// separate is that of holtState for register i of a multiplicative season, with one division for two. It also tapes the step.
+// separate is holtState.separate for register i of a multiplicative season, with one division for two. It also tapes the step.
 func (w *candidateWalk) separate(i int, s holtState, predicted simd.Vec) (level, term skeleton.Doubles) {
 	const largestInverse = 0x1p500 // its square is finite
 	b, ratio := w.B, w.tape.At(tapedRatio)

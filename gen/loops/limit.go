@@ -95,10 +95,10 @@ func streamStore(n int, update bool) func(*simd.Builder) {
 
 func peak(b *simd.Builder) {
 	// Each chain has a register, and there must be enough to hide the latency of every pipe.
-	chains := zeroVariables(b, min(loop.PeakChains*b.Parts(simd.F32), b.Registers*3/4))
+	chains := zeroVariables(b, min(loop.PeakChains*b.Vecs(simd.F32), b.Registers*3/4))
 	factor := b.F32(1).Var()
 	b.Repeat(b.Arg("Rounds"), func() {
-		for i := range loop.PeakChains * b.Parts(simd.F32) {
+		for i := range loop.PeakChains * b.Vecs(simd.F32) {
 			chain := chains[i%len(chains)]
 			chain.Set(factor.MulAdd(factor, chain))
 		}

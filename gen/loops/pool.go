@@ -8,7 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The loops of package pool, in the files named pool, are written in these words.
+// Short names for the loops of package pool, which are in the files pool*.go.
 type (
 	fold       = skeleton.Fold
 	reductions = []skeleton.Reduction
@@ -38,7 +38,7 @@ var Broadcast = define[loop.Broadcast]("Broadcast", "writes each item's number C
 	})
 })
 
-// largestBits tells whether values were negative or too large for a fold.
+// largestBits shows whether values were negative or too large for a fold.
 var largestBits = skeleton.LargestBits("Largest")
 
 // bitsSeen tells a channel of zeros, which is common, from one whose terms have underflowed.
@@ -52,7 +52,7 @@ func narrowed(o outputs, name string) simd.Vec {
 	return o.In64(func(plane planes) simd.Vec { return plane(name) })
 }
 
-// divided is 0 for no weight.
+// divided is sum/weight, or 0 where the weight is.
 func divided(sum, weight simd.Vec) simd.Vec {
 	return weight.NotEq(weight.Const(0)).Keep(sum.Div(weight))
 }

@@ -21,7 +21,7 @@ func product(b *simd.Builder) {
 				first.Step(strips)
 			})
 		}
-		if b.Parts(simd.F32) == 1 { // elsewhere one strip fills the registers
+		if b.Vecs(simd.F32) == 1 { // elsewhere one strip fills the registers
 			passes(loop.ProductPass)
 			passes(2)
 		}
@@ -34,12 +34,12 @@ func product(b *simd.Builder) {
 // Each sum takes its products in order, so the bits do not depend on the shape of the block.
 func productTile(b *simd.Builder, row, firstStrip simd.Int, strips int) {
 	const tile, strip = loop.ProductTile, loop.ProductStrip
-	lanes, parts := b.Lanes(simd.F32), b.Parts(simd.F32)
+	lanes, vecs := b.Lanes(simd.F32), b.Vecs(simd.F32)
 	eachSum := func(matrix string, visit func(r, register int, p simd.Ptr)) {
 		stride := b.Arg(matrix + "Stride")
 		p := b.Pointer(matrix).Add(row.Mul(stride).Add(firstStrip.Times(strip)))
 		for r := range tile {
-			for register := range strips * parts {
+			for register := range strips * vecs {
 				visit(r, register, p.At(register*lanes))
 			}
 			p = p.Add(stride)
@@ -54,11 +54,11 @@ func productTile(b *simd.Builder, row, firstStrip simd.Int, strips int) {
 		cursors = append(cursors, cursors[s-1].Add(b.Arg("Stride")).Var())
 	}
 	columns := func(register, step int) simd.Vec {
-		return cursors[register/parts].At(step*strip + register%parts*lanes).Load()
+		return cursors[register/vecs].At(step*strip + register%vecs*lanes).Load()
 	}
 	left := b.Arg("Depth").Var()
 	byLanes, most := lanes == 4, 4
-	if fillsRegisters := parts > 1 || strips == loop.ProductPass; fillsRegisters && !byLanes {
+	if fillsRegisters := vecs > 1 || strips == loop.ProductPass; fillsRegisters && !byLanes {
 		most = 8 // on x86, stepping the cursors takes the turns of FMAs
 	}
 	for _, unroll := range []int{most, 1} {

@@ -58,13 +58,13 @@ func queryScores(b *simd.Builder) {
 
 // dotTile gives the 16 partial sums of each query by each row. Where they would not fit the registers, it takes their lanes in several passes.
 func dotTile(b *simd.Builder, rows, queries []simd.Ptr) [][]simd.Wide {
-	parts := b.Parts(simd.F32)
-	together := min(parts, max(1, b.Registers/2/(len(rows)*len(queries))))
+	vecs := b.Vecs(simd.F32)
+	together := min(vecs, max(1, b.Registers/2/(len(rows)*len(queries))))
 	sums := make([][]simd.Wide, len(queries))
 	for h := range sums {
 		sums[h] = make([]simd.Wide, len(rows))
 	}
-	for first := 0; first < parts; first += together {
+	for first := 0; first < vecs; first += together {
 		for h := range sums {
 			for r := range rows {
 				for range together {
@@ -74,15 +74,15 @@ func dotTile(b *simd.Builder, rows, queries []simd.Ptr) [][]simd.Wide {
 		}
 		walk := skeleton.NewRowWalk(b, b.Arg("Channels"), simd.WideLanes, false)
 		walk.Along(2, append(rows[:len(rows):len(rows)], queries...), func(p []simd.Ptr, at skeleton.Step, _ int) {
-			for part := first; part < first+together; part++ {
+			for vec := first; vec < first+together; vec++ {
 				q := make([]simd.Vec, len(queries))
 				for h := range q {
-					q[h] = at.Narrow[part].Load(p[len(rows)+h])
+					q[h] = at.Narrow[vec].Load(p[len(rows)+h])
 				}
 				for r := range rows {
-					x := at.Narrow[part].Load(p[r])
+					x := at.Narrow[vec].Load(p[r])
 					for h := range q {
-						sums[h][r][part].Set(x.MulAdd(q[h], sums[h][r][part]))
+						sums[h][r][vec].Set(x.MulAdd(q[h], sums[h][r][vec]))
 					}
 				}
 			}
@@ -90,8 +90,8 @@ func dotTile(b *simd.Builder, rows, queries []simd.Ptr) [][]simd.Wide {
 		// A copy can be spilled until the last pass has ended, while the variable keeps its register in the loop above.
 		for _, ofRows := range sums {
 			for _, sum := range ofRows {
-				for part := first; part < first+together && together < parts; part++ {
-					sum[part] = sum[part].Or(sum[part])
+				for vec := first; vec < first+together && together < vecs; vec++ {
+					sum[vec] = sum[vec].Or(sum[vec])
 				}
 			}
 		}

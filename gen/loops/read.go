@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The loops that read stored types and masks.
+// The loops that convert from the stored types, and to them.
 var (
 	WidenFloat32  = define[loop.Widen]("WidenFloat32", "copies rows of float32.", storedFloat32.widen)
 	WidenFloat16  = define[loop.Widen]("WidenFloat16", "converts rows of float16.", storedFloat16.widen)

@@ -53,7 +53,7 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 			at.Store(dst, next[i])
 		}
 	}
-	unroll, cursors := min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far)
+	unroll, cursors := min(4*b.Vecs(simd.F32), 8), append(upcoming, dst, near, far)
 	// Moderate results need only the cheaper test. From the first that is not, such as a zero, the rest get the full one.
 	immoderate := vmath.ImmoderateTest(share)
 	left := skeleton.GroupsUntil(share.Kind(), b, n, unroll, cursors, func(group []skeleton.Slot) (simd.Test, func()) {

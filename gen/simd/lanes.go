@@ -117,14 +117,14 @@ const WideLanes = 16
 // Sums and scans along memory are written on it, so that all targets add in one order.
 type Wide []Vec
 
-// Parts is the number of registers in a Wide of a kind.
-func (b *Builder) Parts(k Kind) int { return WideLanes / b.Lanes(k) }
+// Vecs is the number of registers in a Wide of a kind.
+func (b *Builder) Vecs(k Kind) int { return WideLanes / b.Lanes(k) }
 
-// Wide makes a Wide of a kind, part by part. Each part is told the index of its first lane.
-func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
-	w := make(Wide, b.Parts(k))
+// Wide makes a Wide of a kind, Vec by Vec. Each is told the index of its first lane.
+func (b *Builder) Wide(k Kind, vec func(firstLane int) Vec) Wide {
+	w := make(Wide, b.Vecs(k))
 	for i := range w {
-		w[i] = part(i * b.Lanes(k))
+		w[i] = vec(i * b.Lanes(k))
 	}
 	return w
 }
@@ -132,7 +132,7 @@ func (b *Builder) Wide(k Kind, part func(firstLane int) Vec) Wide {
 // Reduce combines all lanes, each with the one 8, then 4, 2 and 1 away.
 // If combine commutes, every lane of the result holds the answer.
 func (w Wide) Reduce(combine func(x, y Vec) Vec) Vec {
-	x := w.ReduceParts(combine)
+	x := w.ReduceVecs(combine)
 	return x.ReduceLanes(x.b.Lanes(x.kind), combine)
 }
 
@@ -153,7 +153,7 @@ func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 	return func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 		require(len(wides) == Abreast, "a Reducer of %d Wides", len(wides))
 		pair := func(i int) Vec {
-			return halves(wides[i].ReduceParts(combine), wides[i+2].ReduceParts(combine), combine)
+			return halves(wides[i].ReduceVecs(combine), wides[i+2].ReduceVecs(combine), combine)
 		}
 		x := quarters(pair(0), pair(1), combine)
 		if quarter == 1 {
@@ -163,8 +163,8 @@ func (b *Builder) Reducer() func(wides []Wide, combine func(x, y Vec) Vec) Vec {
 	}
 }
 
-// ReduceParts combines the registers of w, whose number is a power of two, lane by lane.
-func (w Wide) ReduceParts(combine func(x, y Vec) Vec) Vec {
+// ReduceVecs combines the registers of w, whose number is a power of two, lane by lane.
+func (w Wide) ReduceVecs(combine func(x, y Vec) Vec) Vec {
 	for len(w) > 1 {
 		half := make(Wide, len(w)/2)
 		for i := range half {
@@ -175,7 +175,7 @@ func (w Wide) ReduceParts(combine func(x, y Vec) Vec) Vec {
 	return w[0]
 }
 
-// ReduceLanes combines each run of n lanes, in the order of [Wide.Reduce].
+// ReduceLanes combines each group of n lanes, in the order of [Wide.Reduce].
 func (x Vec) ReduceLanes(n int, combine func(x, y Vec) Vec) Vec {
 	for distance := n / 2; distance > 0; distance /= 2 {
 		x = combine(x, x.Swap(distance))

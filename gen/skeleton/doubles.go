@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/gen/vmath"
 )
 
-// Doubles are the float64 registers of a timeline. A single register stands for as many copies as needed.
+// Doubles are some registers of float64 that go through the same operations. A single register stands for as many copies as needed.
 type Doubles []simd.Vec
 
 func (x Doubles) at(i int) simd.Vec { return x[i%len(x)] }

@@ -16,7 +16,7 @@ type Fold64 struct {
 	Weights     []Weights64                  // the kinds that it takes, in the order of their constants. Nil is just NoWeights.
 	Stores      bool                         // it writes a number to Out for each value
 	Compensated bool                         // its sums, two at most, keep what rounding takes from them
-	Costly      bool                         // partial loads cost little beside its work, so it saves the code for whole ones across channels
+	Costly      bool                         // its terms cost far more than a masked load, so across channels it has no separate code for whole registers
 	Terms       func(at Position64) []Term64 // one for each plane. It must not branch.
 }
 

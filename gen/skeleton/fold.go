@@ -17,8 +17,8 @@ type Fold struct {
 
 	Weights         Weighting
 	Light           bool // the terms take so few instructions that reading bounds the loop
-	RoundsOnce      bool // or not at all, which leaves the error bound room for longer float32 sums
-	ZeroAddsNothing bool // so a value can be skipped by making it 0, which is the cheapest way
+	RoundsOnce      bool // a term is rounded once at most, which leaves the error bound room for longer float32 sums
+	ZeroAddsNothing bool // the terms of a value of 0 are 0, so a value can be skipped by making it 0, which is the cheapest way
 	ReadsSecond     bool
 	SecondPass      bool // its block is in cache already, so it fetches the next one
 	Stores          bool // Terms calls Position.Store
@@ -27,7 +27,7 @@ type Fold struct {
 // Weighting says which blocks a fold is given, so that it has only the forms that it needs.
 type Weighting int
 
-// The blocks may have weights, always have them, or never do.
+// The blocks may have weights, always have them, or never have any.
 const (
 	Optional Weighting = iota
 	Always

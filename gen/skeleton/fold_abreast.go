@@ -4,7 +4,7 @@ import "github.com/wavg/wavg/gen/simd"
 
 // abreastIfShort folds a block of several short rows of one length, with no weights, and returns from the loop. It leaves any other block.
 // Adding the lanes of a row together costs as much as a hundred of its values do, and rows that go abreast share that work.
-// They get the bits that they would get one by one.
+// Abreast means several at once, each in registers of its own. They get the bits that they would get one by one.
 func (r rowFold) abreastIfShort() {
 	b := r.b
 	b.If(b.Pointer("Runs").Address().Add(b.Pointer("Weights").Address()).IsZero(), func() {

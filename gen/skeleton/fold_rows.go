@@ -126,7 +126,7 @@ func runningLanes(b *simd.Builder, reduction Reduction) simd.Wide {
 
 // tallies arranges the lanes of each reduction as one tally for each Vec of a Wide.
 func (r rowFold) tallies(lanes []simd.Wide) []tally {
-	tallies := make([]tally, r.b.Parts(simd.F32))
+	tallies := make([]tally, r.b.Vecs(simd.F32))
 	for vec := range tallies {
 		tallies[vec] = newTally(r.Reductions, func(reduction Reduction, i, half int) simd.Vec {
 			return lanes[i][(vec*reduction.terms()+half)%len(lanes[i])]

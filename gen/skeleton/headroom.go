@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/gen/simd"
 )
 
-// The loops of series compute in float64. For float32 values that leaves range to spare, and for float64 values these make some.
+// The loops of series compute in float64. That leaves float32 values range to spare. Float64 values are scaled down to get some.
 
 // EitherFloat writes body for both types that a loop.Series can hold.
 func EitherFloat(b *simd.Builder, body func(f Float)) {

@@ -11,12 +11,12 @@ import (
 type Recurrence struct {
 	t     *Timeline
 	Carry Doubles // y so far, per channel
-	lost  Doubles // what rounding has taken from Carry; nil unless that is made up for
-	only  string  // unless empty, the bool argument without which it is not
+	lost  Doubles // what rounding has taken from Carry; nil unless the recurrence is compensated
+	only  string  // unless empty, it is compensated only in calls that set the bool argument of this name
 	decay *DecayPowers
 }
 
-// DecayPowers are those that a scan needs. Nil stands for a decay of 1.
+// DecayPowers are the powers of a decay that a scan needs. Nil stands for a decay of 1.
 type DecayPowers struct {
 	doubling []Doubles // decay to the 1, 2, 4, …, up to the steps taken at once
 	lost     Doubles   // what rounding has taken from the last of those; nil if that is the decay itself

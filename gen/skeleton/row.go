@@ -48,7 +48,7 @@ func (w RowWalk) whole(n int) Step {
 	return Step{slots(simd.F32), slots(simd.F64)}
 }
 
-// Along covers one row of each of the slices that start at starts. body gets a pointer into each, and a way below unroll.
+// Along covers one row of each of the slices that start at starts. body gets a pointer into each, and which of the unrolled steps it is.
 func (w RowWalk) Along(unroll int, starts []simd.Ptr, body func(p []simd.Ptr, at Step, way int)) {
 	if w.short {
 		body(starts, w.tail, 0)

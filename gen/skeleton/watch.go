@@ -43,7 +43,7 @@ func (w Watch) Both(xs ...simd.Vec) {
 }
 
 func watch(extreme simd.Vec, xs Doubles, plus int64, pick func(x, y simd.Vec) simd.Vec) {
-	extreme.Set(pick(extreme, simd.Wide(xs.Apply(func(x simd.Vec) simd.Vec { return unsigned(x, plus) })).ReduceParts(pick)))
+	extreme.Set(pick(extreme, simd.Wide(xs.Apply(func(x simd.Vec) simd.Vec { return unsigned(x, plus) })).ReduceVecs(pick)))
 }
 
 // End writes what has been seen.
