@@ -160,7 +160,10 @@ func (l windowLanes) atOnce() int {
 
 func (l windowLanes) walk(from windowCursor, n simd.Int, direction int, next func(steps int), visit func(at windowCursor, i int)) {
 	at, left := windowCursor{from.value.Var(), from.weight.Var(), from.output.Var()}, n.Var()
-	size := l.b.Lanes(simd.F32) * 4 / l.b.Lanes(l.f.Kind())
+	size := 4
+	if l.f.Is64 {
+		size = 8
+	}
 	// The distance is in bytes, since some CPUs take longer to add an index that is scaled.
 	bytes, weights := l.b.Int(direction*l.atOnce()*size), direction*l.atOnce()
 	if !l.apart {

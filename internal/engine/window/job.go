@@ -90,7 +90,7 @@ func (j *job[F]) plan() {
 	// Channels that fill more than half of the lanes are better left where they lie than in a copy that outgrows the cache.
 	tooLarge := 2*j.Dim > loop.WindowLanes && j.Dim*min(j.block, j.Steps) > 2*tileGroups
 	j.inStretches = j.Dim < loop.WindowLanes && j.Channels == j.Dim && !tooLarge
-	rows, steps := j.end-j.first, 0 // for each lane; steps are those worth a call
+	rows, steps := j.end-j.first, 0 // how many rows each lane has to take, and how many steps it should take in a call
 	if j.inStretches {
 		j.groups, rows, steps = j.Dim, divideUp(rows, loop.WindowLanes), tileGroups/j.Dim
 		steps = min(steps, divideUp((j.end-j.first)*j.Steps, loop.WindowLanes))

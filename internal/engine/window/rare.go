@@ -11,7 +11,7 @@ import (
 
 // An output is rare if its window has a float64 so large or so small that the loops could overflow or underflow.
 // Package moving works those out first, since the other outputs may replace the values.
-// A deviation, which has the narrowest range, is scaled into it where it can be. That is exact, so it changes no bits.
+// A deviation has the narrowest range. Its values are scaled into that if they all fit, which is exact and changes no bits.
 
 type rareOutput struct {
 	element int
@@ -20,7 +20,7 @@ type rareOutput struct {
 
 var rarePool scratch.Pool[rareOutput]
 
-// slideAny is slide for values of any magnitude.
+// slideAny is slide for values of any magnitude. No float32 is out of range, and an extreme has no range.
 func (j *job[F]) slideAny() {
 	allowed, allowedWeights := j.Ranges()
 	if !isFloat64[F]() || math.IsInf(allowed.Most, 1) {

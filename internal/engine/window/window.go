@@ -1,9 +1,10 @@
 // Package window runs the statistics of a moving window on the SIMD paths, in float64 whatever the type of the series.
 //
-// A series is cut into blocks as long as the window, so that each window is the tail of one block and the head of the next.
+// A series is cut into blocks about as long as the window, so that each window is the tail of one block and the head of the next.
 // A long window has shorter blocks, and some whole ones in its middle, whose partials are merged beforehand.
 // The loops take eight stretches of series at a time, each in a lane: neighbouring channels if there are enough, and otherwise
-// stretches of time. Where the blocks start depends on the window alone, so the bits do not depend on what shares a register.
+// stretches of time. Channels and most of a lone channel are read where they lie; the rest goes through a copy.
+// Where the blocks start depends on the window alone, so the bits do not depend on what shares a register.
 package window
 
 import (
