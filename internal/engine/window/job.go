@@ -96,7 +96,7 @@ func (j *job[F]) plan() {
 		steps = min(steps, divideUp((j.end-j.first)*j.Steps, loop.WindowLanes))
 	} else {
 		j.groups = min(divideUp(j.Channels, loop.WindowLanes), stripGroups/j.block&^1)
-		steps = max(tileGroups/j.groups, 32)
+		steps = max(tileGroups/j.groups, 8) // few, since steps that lie far apart compete for the same sets of the cache
 	}
 
 	j.stretch, j.rows = j.block, 1
