@@ -19,6 +19,7 @@ type Buffer[E any] struct{ Values []E }
 var (
 	Float32 Pool[float32]
 	Float64 Pool[float64]
+	Uint8   Pool[uint8]
 	Uint64  Pool[uint64]
 	Int     Pool[int]
 )

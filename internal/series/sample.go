@@ -46,10 +46,7 @@ type sample struct {
 	list   *scratch.Buffer[Track]
 }
 
-var (
-	flagPool  scratch.Pool[uint8]
-	trackPool scratch.Pool[Track]
-)
+var trackPool scratch.Pool[Track]
 
 // cutOff takes n values from the front of rest.
 func cutOff[E any](rest *[]E, n int) (front []E) {
@@ -66,7 +63,7 @@ func gather[F view.Float](s *sample, m *Model, b *view.Batch[F]) bool {
 		}
 	}
 	s.entries = 2 + min(m.Period, longest)
-	s.values, s.flags, s.list = scratch.Float64.Get(steps*b.Dim+tracks*s.entries), flagPool.Get(steps), trackPool.Get(tracks)
+	s.values, s.flags, s.list = scratch.Float64.Get(steps*b.Dim+tracks*s.entries), scratch.Uint8.Get(steps), trackPool.Get(tracks)
 	values, flags, largest := s.values.Values, s.flags.Values, 0.0
 	s.tracks, s.starts = s.list.Values[:0], cutOff(&values, tracks*s.entries)[:0]
 	for item := range b.Count {
@@ -113,7 +110,7 @@ func gather[F view.Float](s *sample, m *Model, b *view.Batch[F]) bool {
 func (s *sample) release() {
 	view.Clear(s.tracks) // or their pool would keep the values alive
 	scratch.Float64.Put(s.values)
-	flagPool.Put(s.flags)
+	scratch.Uint8.Put(s.flags)
 	trackPool.Put(s.list)
 }
 

@@ -9,6 +9,7 @@
 package f64
 
 import (
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -90,7 +91,7 @@ func PoolTask[F view.Float](path isa.Path, dst, second []F, b *view.Batch[F], f 
 // It reads those channels of the batch, so they must not have been written over.
 func Redo[F view.Float](path isa.Path, results, second []F, b *view.Batch[F], f *Formula[F], item, first int) {
 	rare := func(c int) bool {
-		return !isFinite(float64(results[c])) || second != nil && !isFinite(float64(second[c]))
+		return !arith.IsFinite(float64(results[c])) || second != nil && !arith.IsFinite(float64(second[c]))
 	}
 	for lo := 0; lo < len(results); lo++ {
 		if !rare(lo) {
@@ -119,7 +120,7 @@ func strip(item, first, channels int) parallel.Task {
 
 func replaceRare[F view.Float](dst []F, results *loop.Plane64) {
 	for c, x := range dst {
-		if !isFinite(float64(x)) {
+		if !arith.IsFinite(float64(x)) {
 			dst[c] = F(results[c])
 		}
 	}

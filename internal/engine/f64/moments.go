@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/unbounded"
 )
@@ -48,7 +49,7 @@ func (t *tile[F]) mendSpreads() {
 		lo, hi := t.rangeOf(o)
 		weights, largest := t.weights[o/t.width], max(-lo, hi)
 		ordinary := largest < 0x1p100 && weights.Bessel(t.formula.Correction) < 0x1p100 && (spread > 0x1p-300 || lo == hi)
-		if !t.faint[o/t.width] || ordinary || !isFinite(largest) || !(weights.Total > 0) {
+		if !t.faint[o/t.width] || ordinary || !arith.IsFinite(largest) || !(weights.Total > 0) {
 			continue
 		}
 		x, w := t.channelOf(o)
@@ -133,7 +134,7 @@ func (t *tile[F]) setMoment(o int, mean, variance float64) {
 func (t *tile[F]) rescale(o int) (again bool) {
 	lo, hi := t.rangeOf(o)
 	switch scale := scaleTo(max(-lo, hi), 200); {
-	case !isFinite(lo) || !isFinite(hi):
+	case !arith.IsFinite(lo) || !arith.IsFinite(hi):
 		t.setMoment(o, lo+hi, math.NaN())
 	case lo == hi:
 		t.setMoment(o, lo, 0)

@@ -1,16 +1,6 @@
 package f64
 
-import (
-	"math"
-	"unsafe"
-
-	"github.com/wavg/wavg/internal/view"
-)
-
-func isFinite(x float64) bool { return x-x == 0 }
-
-// isWide reports whether F is float64.
-func isWide[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
+import "math"
 
 // exponentBias is what float64 adds to an exponent. Those of normal numbers are from 1 − exponentBias to exponentBias.
 const exponentBias = 1023

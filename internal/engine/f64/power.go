@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/running"
@@ -74,7 +75,7 @@ func (t *tile[F]) powerMean(floor float64) {
 	}
 	for o := 0; t.formula.Side != nil && o < len(results); o++ {
 		lo, hi := t.rangeOf(o)
-		if pivot := math.Abs(t.pivots[o]); 0 < pivot && isFinite(pivot) && unbounded.HidesPowers(t.partial[loop.Sum][o], t.formula.P, lo, hi) {
+		if pivot := math.Abs(t.pivots[o]); 0 < pivot && arith.IsFinite(pivot) && unbounded.HidesPowers(t.partial[loop.Sum][o], t.formula.P, lo, hi) {
 			x, w := t.channelOf(o)
 			results[o] = unbounded.PowerMean(x, w, t.formula.P, pivot)
 		}
@@ -163,7 +164,7 @@ func (t *tile[F]) setPivot(o int, totalWeight float64, e running.Exponent, simpl
 	}
 	t.pivots[o] = pivot
 	switch {
-	case lo == hi || pivot == 0 || !isFinite(pivot) || !isFinite(e.P):
+	case lo == hi || pivot == 0 || !arith.IsFinite(pivot) || !arith.IsFinite(e.P):
 		return false
 	case !simple:
 		fraction, exponent := math.Frexp(math.Abs(pivot))
@@ -223,17 +224,10 @@ func (t *tile[F]) lehmerMean() {
 
 // lehmerOf finishes a channel of values from lo to hi, given the ratio of its two means of powers, each about its own pivot.
 func lehmerOf(p, lo, hi, ratio float64) float64 {
+	if mean, settled := running.SettledLehmer(p, lo, hi); settled {
+		return mean
+	}
 	switch {
-	case lo > hi:
-		return 0
-	case !(lo >= 0):
-		return math.NaN()
-	case hi == 0 || lo == 0 && p < 1:
-		return 0
-	case lo == hi || math.IsInf(p, -1):
-		return lo
-	case math.IsInf(p, 1) || math.IsInf(hi, 1) && p > 0:
-		return hi
 	case p > 1:
 		ratio *= hi
 	case p > 0:

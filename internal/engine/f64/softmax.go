@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
 	"github.com/wavg/wavg/internal/unbounded"
@@ -33,7 +34,7 @@ func (t *tile[F]) findPeaks(f *fold) {
 	for o, peak := range peaks {
 		g.Centre[o], g.Shrink[o], g.Shrunk[o], g.Cutoff[o] = peak+0, shrink, -shrink*peak, math.Inf(-1) // a zero becomes +0
 		switch {
-		case isFinite(g.Shrunk[o]):
+		case arith.IsFinite(g.Shrunk[o]):
 		case peak > math.MaxFloat64:
 			g.Cutoff[o] = math.MaxFloat64
 		case peak < -math.MaxFloat64:
@@ -60,7 +61,7 @@ func (t *tile[F]) softmaxMean() {
 	}
 	lowered := false
 	for o, mean := range t.results[:t.outputs()] {
-		if peak := t.given.Centre[o]; !isFinite(mean) && isFinite(peak) { // the sum has overflowed
+		if peak := t.given.Centre[o]; !arith.IsFinite(mean) && arith.IsFinite(peak) { // the sum has overflowed
 			if !lowered {
 				t.given.Lowering, lowered = -64, true
 				t.fold(&softSums, unweighted)

@@ -54,8 +54,8 @@ func SoftmaxTask[F view.Float](path isa.Path, dst []F, b *view.Batch[F], tempera
 				t.scaleRows(run.Lo, run.Hi, own)
 			}
 			if start, end := b.Span(t.item + i); run.Hi-run.Lo < end-start {
-				t.clearRows(start, run.Lo)
-				t.clearRows(run.Hi, end)
+				view.ClearStrip(t.mapped, t.batch.Dim, start, run.Lo, t.channel, t.width)
+				view.ClearStrip(t.mapped, t.batch.Dim, run.Hi, end, t.channel, t.width)
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (t *tile[F]) writeMapped(r *reader[F], f *fold) {
 			}
 			n := (to - from) * t.width
 			narrowRows(t.placeOf(from), t.batch.Dim, written[:n], t.width)
-			t.clearRows(to, next)
+			view.ClearStrip(t.mapped, t.batch.Dim, to, next, t.channel, t.width)
 			from, written = next, written[n:]
 		}
 	}
@@ -105,16 +105,5 @@ func (t *tile[F]) scaleRows(lo, hi int, scales []float64) {
 		for c, w := range weights {
 			weights[c] = F(float64(w) * scales[c])
 		}
-	}
-}
-
-// clearRows zeroes the tile's channels of positions lo to hi.
-func (t *tile[F]) clearRows(lo, hi int) {
-	if lo < hi && t.batch.Dim == t.width {
-		view.Clear(t.placeOf(lo)[:(hi-lo)*t.width])
-		return
-	}
-	for position := lo; position < hi; position++ {
-		clear(t.placeOf(position)[:t.width])
 	}
 }

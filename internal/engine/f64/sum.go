@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/unbounded"
 )
@@ -82,7 +83,7 @@ func (t *tile[F]) divideAtScale(w weighting) {
 	const half = 550 // of an exponent that brings any product of two float64 into range
 	rare, totals, latest := t.rareRoom[:0], &t.partial[loop.Total], &t.partial[loop.Sum]
 	for o, total := range totals[:t.outputs()] {
-		if total != 0 && (!isFinite(t.results[o]+total) || isFaint(latest[o], total)) {
+		if total != 0 && (!arith.IsFinite(t.results[o]+total) || isFaint(latest[o], total)) {
 			rare = append(rare, rareSum{value: latest[o], output: o})
 		}
 	}
@@ -93,17 +94,17 @@ func (t *tile[F]) divideAtScale(w weighting) {
 		t.given.Up, t.given.Down = powerOfTwo(up), powerOfTwo(-down)
 		t.fold(&scaledSums, w)
 		for i, sum := range rare {
-			if needs(sum) && (up == 0 || isFinite(latest[sum.output])) { // terms that overflow on the way up are not faint
+			if needs(sum) && (up == 0 || arith.IsFinite(latest[sum.output])) { // terms that overflow on the way up are not faint
 				rare[i].value, rare[i].exponent = latest[sum.output], 2*(down-up)
 			}
 		}
 	}
-	notFinite := func(sum rareSum) bool { return !isFinite(sum.value) }
+	notFinite := func(sum rareSum) bool { return !arith.IsFinite(sum.value) }
 	if t.formula.Temperature > 0 { // a weight that underflows must still pass on an infinity
 		t.given.Faint = math.SmallestNonzeroFloat64
 	}
 	again(0, 0, notFinite) // without what has a weight of 0
-	if isWide[F]() {       // products of float32 stay in range
+	if arith.Is64[F]() {   // products of float32 stay in range
 		again(0, half, func(sum rareSum) bool { return notFinite(sum) && !math.IsNaN(t.partial[loop.Norm][sum.output]) })
 		again(half, 0, func(sum rareSum) bool { return sum.exponent == 0 && isFaint(sum.value, totals[sum.output]) })
 	}

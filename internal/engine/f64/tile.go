@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -65,7 +66,7 @@ func borrow[T any, F view.Float](pools *[2]sync.Pool) *T {
 }
 
 func poolFor[F view.Float](pools *[2]sync.Pool) *sync.Pool {
-	if isWide[F]() {
+	if arith.Is64[F]() {
 		return &pools[1]
 	}
 	return &pools[0]
@@ -119,7 +120,7 @@ func (t *tile[F]) takeItems() {
 	}
 	t.lo, t.hi, t.runs, t.waiting = lo, hi, t.waiting[:n], t.waiting[n:]
 	t.hasHoles = read.IsMasked(&t.batch) && slices.ContainsFunc(t.runs, read.Run.HasHoles)
-	if isWide[F]() && t.batch.Dim == 1 && !t.hasHoles && t.formula.Kind <= Min {
+	if arith.Is64[F]() && t.batch.Dim == 1 && !t.hasHoles && t.formula.Kind <= Min {
 		t.blockLen *= 4 // it is seldom copied, and is read so fast that the cost of a call would show
 	}
 }
@@ -144,7 +145,7 @@ func (t *tile[F]) blocks() int {
 	if t.hi-t.lo <= t.blockLen {
 		return 1
 	}
-	return (t.hi-t.lo-1)/t.blockLen + 1
+	return arith.DivideUp(t.hi-t.lo, t.blockLen)
 }
 
 // hasSidePerValue reports whether the formula's Side has an entry for each value, and so more than one for each position.

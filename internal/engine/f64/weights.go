@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/exact"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
@@ -27,7 +28,9 @@ const hugeTotalExponent = 64
 func (t *tile[F]) mendTotals() {
 	const mostCancellation = 16
 	totals, gross := &t.partial[loop.Total], &t.partial[loop.Gross]
-	sound := func(total, gross float64) bool { return gross/mostCancellation <= math.Abs(total) && isFinite(gross) }
+	sound := func(total, gross float64) bool {
+		return gross/mostCancellation <= math.Abs(total) && arith.IsFinite(gross)
+	}
 	allSound := true
 	for i := range t.runs {
 		allSound = allSound && sound(totals[i], gross[i])
@@ -44,7 +47,7 @@ func (t *tile[F]) mendTotals() {
 		switch total := totals[i] + rests[i]; {
 		case sound(plain[i], gross[i]):
 			totals[i] = plain[i]
-		case sound(total, splits[i]*0x1p-49*float64(run.Kept)) && isFinite(total): // each low part is at most 2⁻⁵³ of the split
+		case sound(total, splits[i]*0x1p-49*float64(run.Kept)) && arith.IsFinite(total): // each low part is at most 2⁻⁵³ of the split
 			totals[i] = total
 		default:
 			fraction, exponent := t.exactTotal(i)

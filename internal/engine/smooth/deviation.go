@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
@@ -17,7 +18,7 @@ func EMAStdDev[F view.Float](path isa.Path, dst, stdDev []F, b *view.Batch[F], d
 		widened = b.WithChannel(run(nothing[F]{}, &job[F]{path: path, dst: dst, wholePanels: true}, b))
 		widened.Dim, b = b.Dim, &widened
 	}
-	run(deviation[F]{decay, correction, start == debiased}, &job[F]{path: path, dst: stdDev, cost: 4 * laneCost}, b)
+	run(deviation[F]{decay, correction, start == check.Debiased}, &job[F]{path: path, dst: stdDev, cost: 4 * laneCost}, b)
 	return EMA(path, dst, b, decay, start, nil, nil)
 }
 

@@ -2,14 +2,13 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
-
-// The values of kernels.Start that need telling apart.
-const fromFirst, debiased = 0, 2
 
 // EMA is kernels.EMA or, given the Average and the Weight of one, the Smooth of a kernels.EMAStream.
 func EMA[F view.Float](path isa.Path, dst []F, b *view.Batch[F], decay float64, start int, average, weight []float64) []F {
@@ -51,7 +50,7 @@ func (e exponential[F]) smoothPanel(p panel[F]) {
 func (e *exponential[F]) alike(p *panel[F], first int) int {
 	weights := e.weight[p.item:][first:p.rows]
 	weight, steps := weights[0], p.stepsOf(first)
-	grows := p.runs != nil && weight < 1 && (weight > 0 || e.start == debiased)
+	grows := p.runs != nil && weight < 1 && (weight > 0 || e.start == check.Debiased)
 	for i, w := range weights {
 		if (w != weight || grows && p.stepsOf(first+i) != steps) && p.stepsOf(first+i) > 0 {
 			return i
@@ -64,7 +63,7 @@ func (e *exponential[F]) alike(p *panel[F], first int) int {
 func (e *exponential[F]) advance(p *panel[F]) {
 	weight := 1.0
 	switch {
-	case e.decay == 0, p.span == 1 && e.weight == nil && (e.start == fromFirst || e.start == debiased):
+	case e.decay == 0, p.span == 1 && e.weight == nil && (e.start == check.FromFirst || e.start == check.Debiased):
 		e.copyValues(p)
 	case p.span == 1 && p.rows > 1 && p.runs == nil && p.channels == p.dim:
 		weight = e.smoothOneStep(p)
@@ -118,7 +117,7 @@ func (e *exponential[F]) shares() (decay, rate float64) {
 
 // fullWeight is so near 1 that debiasing no longer shows in an F.
 func fullWeight[F view.Float]() float64 {
-	if is64[F]() {
+	if arith.Is64[F]() {
 		return 1 - 0x1p-48
 	}
 	return 1 - 0x1p-36
@@ -132,9 +131,9 @@ func (e *exponential[F]) smooth(p *panel[F], firstAverage int) float64 {
 	switch {
 	case e.weight != nil && e.weight[p.item] > 0:
 		args.Origin, args.Weight = loop.FromAverage, e.weight[p.item]
-	case e.start == fromFirst:
+	case e.start == check.FromFirst:
 		args.Origin = loop.FromFirst
-	case e.start == debiased:
+	case e.start == check.Debiased:
 		args.Weight = 0
 	}
 	p.eachTile(&args.Tile, p.tileSteps(), func(row, step int) {

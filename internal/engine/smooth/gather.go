@@ -21,8 +21,8 @@ func smoothKept[F view.Float, K kernel[F]](k K, p *panel[F], averages []float64)
 	if p.rows > 1 && p.rowStride <= shortRow {
 		rows = min(groupRows, groupSize/p.rowStride)
 	}
-	words := wordPool.Get(mask.WordsFor(rows * p.steps))
-	defer wordPool.Put(words)
+	words := scratch.Uint64.Get(mask.WordsFor(rows * p.steps))
+	defer scratch.Uint64.Put(words)
 	var part panel[F]
 	for row := 0; row < p.rows; row += rows {
 		part.takeRows(p, row, min(rows, p.rows-row))
@@ -38,8 +38,6 @@ func smoothKept[F view.Float, K kernel[F]](k K, p *panel[F], averages []float64)
 	}
 }
 
-var wordPool scratch.Pool[uint64]
-
 // smoothKeptOfRow leaves the run of a row where it lies. If that has holes, it gathers the kept steps in dst.
 func smoothKeptOfRow[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitmap, averages []float64) {
 	run, dst, dim := kept.Run(0, p.steps), p.dst[:p.rowStride], p.dim
@@ -48,7 +46,7 @@ func smoothKeptOfRow[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitm
 	}
 	if run.Lo > 0 {
 		firstOutput(dst[:dim], averages, p.item)
-		repeat(dst[:run.Lo*dim], dim)
+		view.Repeat(dst[:run.Lo*dim], dim)
 	}
 	if run.Kept == 0 {
 		return
@@ -66,7 +64,7 @@ func smoothKeptOfRow[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitm
 	}
 	eachStrip(k, p)
 	read.Expand(p.path, p.dst, dim, kept, run.Lo, run.Hi)
-	repeat(dst[(run.Hi-1)*dim:], dim)
+	view.Repeat(dst[(run.Hi-1)*dim:], dim)
 }
 
 // groupRoom has room for floats of either type.
@@ -137,16 +135,5 @@ func firstOutput[F view.Float](step []F, averages []float64, item int) {
 	}
 	for c, v := range averages[item*len(step):][:len(step)] {
 		step[c] = F(v)
-	}
-}
-
-// repeat fills s with its first n values. It copies more at a time as it goes, up to a size that stays in the fastest cache.
-func repeat[F view.Float](s []F, n int) {
-	for done := n; done < len(s); {
-		size := min(n, len(s)-done)
-		view.Copy(s[done:][:size], s[:size])
-		if done += size; n < shortRow {
-			n = done
-		}
 	}
 }

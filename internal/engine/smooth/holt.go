@@ -5,6 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -84,8 +85,8 @@ func (f startedRows[F]) smoothPanel(p panel[F]) {
 	f.prepare(&args)
 	var flags []uint8
 	if p.masked {
-		buffer := flagPool.Get(tileSize/leastWidth + flagSlack)
-		defer flagPool.Put(buffer)
+		buffer := scratch.Uint8.Get(tileSize/leastWidth + flagSlack)
+		defer scratch.Uint8.Put(buffer)
 		flags, args.Keep, args.KeepStride = buffer.Values, &buffer.Values[0], 1
 	}
 	p.eachTile(&args.Tile, p.tileSteps(), func(row, step int) {

@@ -16,8 +16,8 @@ type forecasterStreams[F view.Float] struct{ forecaster[F] }
 const seasonalLanes = 256
 
 func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
-	flags, season := flagPool.Get(2*streamLanes+flagSlack), scratch.Float64.Get(seasonalLanes)
-	defer flagPool.Put(flags)
+	flags, season := scratch.Uint8.Get(2*streamLanes+flagSlack), scratch.Float64.Get(seasonalLanes)
+	defer scratch.Uint8.Put(flags)
 	defer scratch.Float64.Put(season)
 	var args loop.Holt
 	f.prepare(&args)

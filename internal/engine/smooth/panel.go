@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -29,8 +30,6 @@ type panel[F view.Float] struct {
 	mask                    mask.Mask // of rows×span steps
 	masked                  bool      // the batch has a mask
 }
-
-func is64[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
 
 // takeRows makes p some rows of another panel.
 func (p *panel[F]) takeRows(of *panel[F], first, count int) {
@@ -109,9 +108,6 @@ func (p *panel[F]) kept(words []uint64, lo, hi int) mask.Bitmap {
 	return read.Kept(p.path, words, &view.Batch[F]{Len: p.span, Mask: p.mask}, lo, hi)
 }
 
-// flagPool lends room for spell.
-var flagPool scratch.Pool[uint8]
-
 // flagSlack is the room that flags need after their last one: spell writes whole words of the bitmap, and a loop reads on.
 const flagSlack = 64 + loop.KeepSlack
 
@@ -144,7 +140,7 @@ func (p *panel[F]) pathFor(scanDim int) isa.Path {
 
 // series points a loop at the panel's elements from one on.
 func (p *panel[F]) series(at int) loop.Series {
-	return loop.Series{Dst: unsafe.Pointer(&p.dst[at]), X: unsafe.Pointer(&p.x[at]), Float64: is64[F]()}
+	return loop.Series{Dst: unsafe.Pointer(&p.dst[at]), X: unsafe.Pointer(&p.x[at]), Float64: arith.Is64[F]()}
 }
 
 const (

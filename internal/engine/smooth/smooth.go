@@ -8,6 +8,7 @@ package smooth
 import (
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/view"
@@ -128,8 +129,6 @@ const (
 	stripChannels = 1024
 	// channelShare is the fewest channels worth a thread.
 	channelShare = 128
-	// lineFloats of float32 fill a cache line.
-	lineFloats = 16
 )
 
 // isOneStrip reports whether a kernel surely gets all of so many channels at once.
@@ -150,7 +149,7 @@ func eachStrip[F view.Float, K kernel[F]](k K, p *panel[F]) {
 }
 
 func shareStrips[F view.Float, K kernel[F]](k K, p panel[F]) {
-	width := min(max(p.channels/p.threads, channelShare)+lineFloats-1, stripChannels) &^ (lineFloats - 1) // threads keep to their own cache lines
+	width := min(max(p.channels/p.threads, channelShare)+loop.LineFloats-1, stripChannels) &^ (loop.LineFloats - 1) // threads keep to their own cache lines
 	parallel.Items(p.threads, &view.Batch[F]{Count: 1, Dim: p.channels}, parallel.Cut{Strip: width}, func(task parallel.Task) {
 		k.smoothPanel(p.strip(task.Channel, task.Channels))
 	})

@@ -2,6 +2,8 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
@@ -20,8 +22,8 @@ const streamLanes = 1024
 // eachStreamTile calls step with args pointing at some rows of a panel of streams, whose flags it also passes.
 func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64, step func(row int, flags []uint8)) {
 	rows := min(streamLanes/p.dim, p.rows)
-	flags := flagPool.Get(rows + rows*p.dim + flagSlack)
-	defer flagPool.Put(flags)
+	flags := scratch.Uint8.Get(rows + rows*p.dim + flagSlack)
+	defer scratch.Uint8.Put(flags)
 	var weights []float64 // for each element
 	if p.dim > 1 {
 		buffer := scratch.Float64.Get(rows*p.dim + channelSlack)
@@ -68,7 +70,7 @@ func (e exponentialStreams[F]) smoothPanel(p panel[F]) {
 	}
 	var args loop.EMAStep
 	args.Decay, args.Rate = e.shares()
-	if args.FullWeight, args.FromFirst = fullWeight[F](), e.start == fromFirst; e.start != debiased {
+	if args.FullWeight, args.FromFirst = fullWeight[F](), e.start == check.FromFirst; e.start != check.Debiased {
 		args.StartWeight = 1
 	}
 	p.eachStreamTile(&args.Streams, e.average, e.weight, func(int, []uint8) { wavg.On(p.path).DecayingStep(&args) })
@@ -99,7 +101,7 @@ func (e timedStreams[F]) smoothPanel(p panel[F]) {
 		default:
 			times = e.times[p.position+row:][:n]
 		}
-		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale, Float64: is64[F]()})
+		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale, Float64: arith.Is64[F]()})
 		if p.dim > 1 {
 			forEachChannel(eachDecay, decays[:n], p.dim)
 			forEachChannel(eachRate, rates[:n], p.dim)

@@ -2,6 +2,8 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
@@ -12,7 +14,7 @@ import (
 // TimedEMA is the Smooth of a kernels.TimedEMAStream or, if that has no state, kernels.TimedEMA.
 func TimedEMA[F view.Float, S ~int](path isa.Path, dst []F, b *view.Batch[F], times []int64, s *series.TimedEMAStream[S]) []F {
 	const steepest = 1024 // so many half-lives in one unit of time leave nothing
-	e := timed[F]{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Weight, s.Time, s.Time, s.Steps}
+	e := timed[F]{times, -min(1/s.HalfLife, steepest), s.Start == check.Debiased, s.Average, s.Weight, s.Weight, s.Time, s.Time, s.Steps}
 	j := job[F]{path: path, dst: dst, averages: s.Average}
 	if b.Dim < loop.ScanLanes {
 		j.cost = chainCost
@@ -148,7 +150,7 @@ func (w *timedWalk[F]) findDecays(first, end, lo, hi int) {
 		room.ends[row-first] = n
 	}
 	wavg.On(p.path).Decays(&loop.Decays{
-		Now: &room.times[1], Before: &room.times[0], Decays: &room.decays[0], Rates: &room.rates[0], N: n - 1, Scale: w.scale, Float64: is64[F](),
+		Now: &room.times[1], Before: &room.times[0], Decays: &room.decays[0], Rates: &room.rates[0], N: n - 1, Scale: w.scale, Float64: arith.Is64[F](),
 	})
 }
 

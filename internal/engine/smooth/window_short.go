@@ -123,10 +123,10 @@ func (m shortMean) sumWindows(p *panel[float32]) {
 		args.Sums, args.Ramps = &small[0][0], &small[1][0]
 		sumChunks(p, &args, first, end, tileSize)
 	default:
-		const room = loop.ShortChunk + shortSpan + lineFloats
+		const room = loop.ShortChunk + shortSpan + loop.LineFloats
 		sums := scratch.Float32.Get(2 * room)
 		// The first pass stores from the end down. This start puts its stores on cache lines.
-		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*p.dim) & (lineFloats - 1)
+		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*p.dim) & (loop.LineFloats - 1)
 		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
 		sumChunks(p, &args, first, end, loop.ShortChunk)
 		scratch.Float32.Put(sums)
