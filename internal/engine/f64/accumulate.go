@@ -13,10 +13,10 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// These give the accumulators their partials. The first two take the channels of one item from first on, one for each of out.
+// This file gives the accumulators their partials.
 
-// Moments sets out, and sums up the item's weights.
-func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weights []float32, item, first int) running.Weights {
+// Moments sets out to the moments of one item, for as many channels from first on.
+func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weights []float32, item, first int) {
 	t := borrowTile(path, b, &Formula[float32]{Side: weights}, strip(item, first, len(out)))
 	for t.next() {
 		t.findMoments()
@@ -24,13 +24,11 @@ func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weight
 			out[t.channel-first+o] = running.Moment{Mean: t.results[o] / scale, Rest: t.partial[loop.Rest][o] / scale, Variance: t.seconds[o] / scale / scale}
 		}
 	}
-	w, scale := t.weights[0], t.given.WeightScale[0]
 	t.release()
-	return running.Weights{Total: w.Total / scale, Squares: w.Squares / scale / scale, Pairs: w.Pairs / scale / scale}
 }
 
-// Powers sets out, and returns the item's weight.
-func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights []float32, p float64, item, first int) (weight float64) {
+// Powers is Moments for a power mean.
+func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights []float32, p float64, item, first int) {
 	t := borrowTile(path, b, &Formula[float32]{Side: weights}, strip(item, first, len(out)))
 	for t.next() {
 		t.findRange(noFloor)
@@ -39,9 +37,7 @@ func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights 
 			out[t.channel-first+o] = t.power(o)
 		}
 	}
-	weight = t.totalWeight(0)
 	t.release()
-	return weight
 }
 
 // AddPowers merges the kept positions of b, which has channels, into s.

@@ -87,12 +87,10 @@ func PoolTask[F view.Float](path isa.Path, dst, second []F, b *view.Batch[F], f 
 	t.release()
 }
 
-// Redo replaces what is NaN or infinite in results and in second, which may be nil. They hold the channels of one item from first on.
+// Redo replaces what is NaN or infinite in results, which hold the channels of one item from first on.
 // It reads those channels of the batch, so they must not have been written over.
-func Redo[F view.Float](path isa.Path, results, second []F, b *view.Batch[F], f *Formula[F], item, first int) {
-	rare := func(c int) bool {
-		return !arith.IsFinite(float64(results[c])) || second != nil && !arith.IsFinite(float64(second[c]))
-	}
+func Redo(path isa.Path, results []float32, b *view.Batch[float32], f *Formula[float32], item, first int) {
+	rare := func(c int) bool { return !arith.IsFinite(float64(results[c])) }
 	for lo := 0; lo < len(results); lo++ {
 		if !rare(lo) {
 			continue
@@ -104,9 +102,10 @@ func Redo[F view.Float](path isa.Path, results, second []F, b *view.Batch[F], f 
 		t := borrowTile(path, b, f, strip(item, first+lo, hi-lo))
 		t.next()
 		t.pool()
-		replaceRare(results[lo:hi], &t.results)
-		if second != nil {
-			replaceRare(second[lo:hi], &t.seconds)
+		for c, right := range t.results[:hi-lo] {
+			if rare(lo + c) {
+				results[lo+c] = float32(right)
+			}
 		}
 		t.release()
 		lo = hi - 1
@@ -116,14 +115,6 @@ func Redo[F view.Float](path isa.Path, results, second []F, b *view.Batch[F], f 
 // strip is the task of some channels of one item.
 func strip(item, first, channels int) parallel.Task {
 	return parallel.Task{Item: item, End: item + 1, Channel: first, Channels: channels, Threads: 1}
-}
-
-func replaceRare[F view.Float](dst []F, results *loop.Plane64) {
-	for c, x := range dst {
-		if !arith.IsFinite(float64(x)) {
-			dst[c] = F(results[c])
-		}
-	}
 }
 
 // pool sets the tile's results, and its seconds if the formula has them.

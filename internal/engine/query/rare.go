@@ -31,7 +31,7 @@ func (c *call) redo(results []float32, b *view.Batch[float32], item, head int) {
 		scores.Values[position-lo] = belowTop(dots.Values[position-lo], top, c.temperature)
 	}
 	alone := b.Items(item, item+1, list.Values)
-	f64.Redo(c.path, results, nil, &alone, &f64.Formula[float32]{Kind: f64.SoftmaxPool, Side: scores.Values, Temperature: 1}, 0, 0)
+	f64.Redo(c.path, results, &alone, &f64.Formula[float32]{Kind: f64.SoftmaxPool, Side: scores.Values, Temperature: 1}, 0, 0)
 	if c.weights != nil && lo < hi {
 		weights.Normalised(c.path, c.weights[lo*c.heads+head:], c.heads, scores.Values, 1)
 	}

@@ -200,5 +200,5 @@ func (w *worker) finishGroup(dst []float32, stride, item, repeats int) {
 // redo has the float64 engine replace those of an item's results that are not finite.
 func (w *worker) redo(results []float32, item int) {
 	formula := w.inFloat64()
-	f64.Redo(w.path, results, nil, &w.b, &formula, item, w.channel)
+	f64.Redo(w.path, results, &w.b, &formula, item, w.channel)
 }
