@@ -24,7 +24,7 @@ const (
 	Sum
 	Total        // of weights
 	Gross        // Σ|w|
-	Rest         // the part of a total that is kept apart
+	Rest         // the small part of a total that is kept in two. Package f64 also leaves here what rounding took from a mean.
 	Ties         // how many weights equal the greatest
 	Offsets      // Σw·(Centre − x)
 	Squared      // a sum of squares
@@ -68,7 +68,7 @@ type Fold64 struct {
 
 // Parameters64 stay the same for all the blocks of an item.
 type Parameters64 struct {
-	Centre      Plane64 // what each output's values are measured from
+	Centre      Plane64 // what each output's values are measured from: a value near the mean, the peak, the pivot's mantissa or the heaviest weight
 	Shift       Plane64 // the binary exponent of a Centre that holds only a mantissa
 	Shrink      Plane64 // a power of two that keeps the gaps between scores in range
 	Shrunk      Plane64 // minus the greatest score, times Shrink; 0 if there is none
@@ -80,7 +80,7 @@ type Parameters64 struct {
 	Rate     float64              // turns a gap, times Shrink, into a binary exponent
 	Lowering float64              // is added to the binary exponent of each score's weight
 	Faint    float64              // the least weight of a score that counts
-	P, Floor float64              // the exponent, and the least value that is raised to it
+	P, Floor float64              // the exponent, and what smaller values count as
 	OddSign  float64              // −0 if powers keep the sign of their base, or else 0
 	Digits   [PowerDigits]Digit64 // of a whole P, the lowest first
 }

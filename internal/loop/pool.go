@@ -86,7 +86,7 @@ type Coefficients struct {
 
 	Tables    *PowerTables
 	Root      Split   // 1/p
-	Floor     float32 // what the values are raised to
+	Floor     float32 // smaller values count as this
 	AtFloor   float32 // the mean of values that are all at Floor
 	LeastMean float32 // of powers. Below this or LeastSum, what underflow took could show.
 	LeastSum  float32

@@ -21,7 +21,7 @@ func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weight
 	for t.next() {
 		t.findMoments()
 		for o, scale := range t.given.Scale[:t.width] {
-			out[t.channel-first+o] = running.Moment{Mean: t.results[o] / scale, Rest: t.partial[loop.Rest][o] / scale, Variance: t.seconds[o] / scale / scale}
+			out[t.channel-first+o] = running.Moment{Mean: t.results[o] / scale, Rest: t.partial[loop.Rest][o] / scale, Variance: t.secondResults[o] / scale / scale}
 		}
 	}
 	t.release()

@@ -77,7 +77,7 @@ type reader[F view.Float] struct {
 	hasValues  bool
 	x, side    read.Block[float64]
 
-	closed [loop.Outputs64]read.Run // the runs once their holes are closed up, in rows of the block
+	closed [loop.Outputs64]read.Run // where each item lies among the rows of the block, which has no holes
 	made   []float64                // weights that are worked out, or results for each value
 	listed []int
 }
@@ -210,7 +210,7 @@ func (r *reader[F]) weigh(t *tile[F], w weighting) {
 	r.weights = made
 }
 
-// roomFor is made, as rows of a width.
+// roomFor gives the reader's room, made, as rows of a width.
 func (r *reader[F]) roomFor(width int) loop.Rows64 {
 	if r.made == nil {
 		r.made = make([]float64, blockValues)

@@ -7,7 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The planes of the first four folds are the extreme and Norm.
+// The folds that find extremes. Their plane Norm shows a NaN, which a comparison may miss.
 var (
 	greatestPlanes = []loop.Reduction64{loop.Greatest, loop.Norm}
 	leastPlanes    = []loop.Reduction64{loop.Least, loop.Norm}

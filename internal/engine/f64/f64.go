@@ -81,7 +81,7 @@ func PoolTask[F view.Float](path isa.Path, dst, second []F, b *view.Batch[F], f 
 		t.pool()
 		t.deliver(dst, &t.results)
 		if second != nil {
-			t.deliver(second, &t.seconds)
+			t.deliver(second, &t.secondResults)
 		}
 	}
 	t.release()
@@ -117,7 +117,7 @@ func strip(item, first, channels int) parallel.Task {
 	return parallel.Task{Item: item, End: item + 1, Channel: first, Channels: channels, Threads: 1}
 }
 
-// pool sets the tile's results, and its seconds if the formula has them.
+// pool sets the tile's results, and its secondResults if the formula has them.
 func (t *tile[F]) pool() {
 	switch f := &t.formula; f.Kind {
 	case Sum:

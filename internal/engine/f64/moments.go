@@ -15,9 +15,9 @@ var moments = fold{
 	run:    func(k *block) { wavg.On(k.path).Moments64(k.ofValues()) },
 }
 
-// meanAndSpread sets the results to the means, and the seconds to the variances or their roots.
+// meanAndSpread sets the results to the means, and the secondResults to the variances or their roots.
 func (t *tile[F]) meanAndSpread() {
-	rescaled, spreads, roots := t.findMoments(), t.seconds[:t.outputs()], t.formula.Kind == MeanStdDev
+	rescaled, spreads, roots := t.findMoments(), t.secondResults[:t.outputs()], t.formula.Kind == MeanStdDev
 	for i := range t.runs {
 		bessel := t.weights[i].Bessel(t.formula.Correction)
 		for o := i * t.width; o < (i+1)*t.width; o++ {
@@ -45,7 +45,7 @@ func (t *tile[F]) meanAndSpread() {
 // mendSpreads works out anew the outputs in which a weight that has underflowed could show.
 func (t *tile[F]) mendSpreads() {
 	t.fold(&valueRange, asGiven)
-	for o, spread := range t.seconds[:t.outputs()] {
+	for o, spread := range t.secondResults[:t.outputs()] {
 		lo, hi := t.rangeOf(o)
 		weights, largest := t.weights[o/t.width], max(-lo, hi)
 		ordinary := largest < 0x1p100 && weights.Bessel(t.formula.Correction) < 0x1p100 && (spread > 0x1p-300 || lo == hi)
@@ -57,11 +57,11 @@ func (t *tile[F]) mendSpreads() {
 		if t.formula.Kind == MeanStdDev {
 			variance = variance.Sqrt()
 		}
-		t.results[o], t.seconds[o] = unbounded.Mean(x, w), variance.Float()
+		t.results[o], t.secondResults[o] = unbounded.Mean(x, w), variance.Float()
 	}
 }
 
-// findMoments sets the tile's weights, and the results, the plane Rest and the seconds to the fields of a running.Moment.
+// findMoments sets the tile's weights, and the results, the plane Rest and the secondResults to the fields of a running.Moment.
 // Those are of the values times their Scale, and it reports whether one of these is not 1.
 //
 // It measures each channel from its first value, so that a large mean takes no digits from the spread.
@@ -73,7 +73,7 @@ func (t *tile[F]) findMoments() (rescaled bool) {
 	for i := range t.runs {
 		totals[i] = t.weights[i].Total
 	}
-	t.spread(totals)
+	t.toOutputs(totals)
 	t.centreOnFirstValues()
 	fill(t.given.Scale[:t.outputs()], 1)
 	hasRange := false
@@ -119,14 +119,14 @@ func (t *tile[F]) centreOnFirstValues() {
 func (t *tile[F]) foldMoments() bool {
 	t.fold(&moments, t.givenWeights())
 	var args loop.Spreads64
-	args.Means, args.Rests, args.Variances, args.Faults = &t.results, &t.partial[loop.Rest], &t.seconds, &t.faults
+	args.Means, args.Rests, args.Variances, args.Faults = &t.results, &t.partial[loop.Rest], &t.secondResults, &t.faults
 	args.Centres, args.Partial, args.N = &t.given.Centre, &t.partial, t.outputs()
 	wavg.On(t.path).Spreads64(&args)
 	return args.Rare
 }
 
 func (t *tile[F]) setMoment(o int, mean, variance float64) {
-	t.results[o], t.partial[loop.Rest][o], t.seconds[o] = mean, 0, variance
+	t.results[o], t.partial[loop.Rest][o], t.secondResults[o] = mean, 0, variance
 }
 
 // rescale looks at the range of an output whose squares were out of range. It either finishes the output,

@@ -88,7 +88,7 @@ func (t *tile[F]) writeMapped(r *reader[F], f *fold) {
 	}
 }
 
-// placeOf is mapped from the tile's first channel of a position on.
+// placeOf is the output of Softmax, from the tile's first channel of a position on.
 func (t *tile[F]) placeOf(position int) []F { return t.mapped[position*t.batch.Dim+t.channel:] }
 
 // scaleRows multiplies each of the tile's channels of positions lo to hi by its scale.

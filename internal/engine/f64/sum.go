@@ -45,7 +45,7 @@ func (t *tile[F]) mean(w weighting) {
 		t.mendTotals()
 	}
 	if !t.hasSidePerValue() {
-		t.spread(totals)
+		t.toOutputs(totals)
 	}
 	t.divide(w)
 }
@@ -117,16 +117,16 @@ func (t *tile[F]) divideAtScale(w weighting) {
 	}
 }
 
-// inverseVarianceMean sets the results to Σσ⁻²·x/Σσ⁻², and the seconds to 1/Σσ⁻².
+// inverseVarianceMean sets the results to Σσ⁻²·x/Σσ⁻², and the secondResults to 1/Σσ⁻².
 func (t *tile[F]) inverseVarianceMean() {
 	fill(t.given.Scale[:t.sideOutputs()], 1)
 	t.mean(precisions)
 	overflowed := false
 	for o, total := range t.partial[loop.Total][:t.outputs()] {
-		if t.seconds[o] = 1 / total; total > math.MaxFloat64 {
+		if t.secondResults[o] = 1 / total; total > math.MaxFloat64 {
 			overflowed = true
 		} else if 0 < total && total < 0x1p-1023 { // the result is at most the lowest variance
-			t.seconds[o] = min(t.seconds[o], math.MaxFloat64)
+			t.secondResults[o] = min(t.secondResults[o], math.MaxFloat64)
 		}
 	}
 	if overflowed {
@@ -151,7 +151,7 @@ func (t *tile[F]) rescalePrecisions() {
 		if scale == 1 {
 			continue
 		}
-		t.seconds[o] = scale / total
+		t.secondResults[o] = scale / total
 		if scale > 0 && math.Abs(t.results[o]) < loop.SmallSum64 { // precisions that have underflowed could show
 			t.results[o] = unbounded.InverseVarianceMean(t.channelOf(o))
 		}

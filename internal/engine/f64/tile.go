@@ -17,11 +17,11 @@ import (
 // Its planes have an entry for each output, item after item, unless they say otherwise.
 type tile[F view.Float] struct {
 	// The planes come first, where they start at cache lines.
-	partial          loop.Partial64
-	results, seconds loop.Plane64
-	pivots           loop.Plane64      // of the powers
-	faults           loop.Plane64      // of the moments
-	given            loop.Parameters64 // to the folds
+	partial                loop.Partial64
+	results, secondResults loop.Plane64
+	pivots                 loop.Plane64      // of the powers
+	faults                 loop.Plane64      // of the moments
+	given                  loop.Parameters64 // the parameters of the folds
 
 	path     isa.Path
 	batch    view.Batch[F]
@@ -159,8 +159,8 @@ func (t *tile[F]) sideOutputs() int {
 	return len(t.runs)
 }
 
-// spread turns a plane with an entry for each item into one with an entry for each output.
-func (t *tile[F]) spread(plane *loop.Plane64) {
+// toOutputs turns a plane with an entry for each item into one with an entry for each output.
+func (t *tile[F]) toOutputs(plane *loop.Plane64) {
 	for i := len(t.runs) - 1; i >= 0 && t.width > 1; i-- {
 		fill(plane[i*t.width:][:t.width], plane[i])
 	}

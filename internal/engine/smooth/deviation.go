@@ -22,7 +22,7 @@ func EMAStdDev[F view.Float](path isa.Path, dst, stdDev []F, b *view.Batch[F], d
 	return EMA(path, dst, b, decay, start, nil, nil)
 }
 
-// nothing leaves in dst the values that run has copied there.
+// nothing is a smoother that does nothing, so that run only copies the values to dst.
 type nothing[F view.Float] struct{}
 
 func (nothing[F]) smoothPanel(panel[F]) {}
@@ -33,7 +33,7 @@ type deviation[F view.Float] struct {
 	debias            bool
 }
 
-// deviationTables hold what the steps of a tile share among all rows and channels. They cover any run.
+// deviationTables hold what the steps of a tile share among all rows and channels. They have room for any row that shares a tile.
 type deviationTables struct {
 	weights, gains, factors [shortRow]float64
 	saved                   [loop.SavedPlanes]float64
@@ -41,7 +41,7 @@ type deviationTables struct {
 
 var deviationPool scratch.Pool[deviationTables]
 
-// leastFade is the least whose eighth power is a normal number, with some to spare.
+// leastFade is the least Fade of a loop.Deviation. Its eighth power is still a normal number.
 const leastFade = 0x1p-120
 
 // settledAfter is how many effective windows it takes for the start to leave no trace in the tables: e⁻⁴⁰ is below their last digit.

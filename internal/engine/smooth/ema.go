@@ -107,7 +107,7 @@ func (e *exponential[F]) smoothOneStep(p *panel[F]) (weight float64) {
 // leastDecay stands in for smaller ones, whose powers would underflow and turn an infinity into NaN.
 const leastDecay = 0x1p-100
 
-// shares are those of the old average and of the new value.
+// shares are the weights of the old average and of the new value.
 func (e *exponential[F]) shares() (decay, rate float64) {
 	if e.decay < leastDecay {
 		return leastDecay, 1

@@ -26,7 +26,7 @@ func FitHoltWinters[F view.Float](path isa.Path, b *view.Batch[F], h *series.Hol
 }
 
 // A scorer is a series.Scorer that has a candidate in each lane.
-// It holds no pointer, which would give it a header and so put its vectors across cache lines.
+// It holds no pointer, since the runtime puts a header before an object with pointers, which would shift its arrays off their cache lines.
 type scorer struct {
 	gains     loop.CandidateGains
 	squares   series.Lanes

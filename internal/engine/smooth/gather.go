@@ -14,9 +14,9 @@ import (
 // Rows of at most shortRow elements are not worth a call each. They go in groups, of at most groupRows rows and groupSize elements.
 const shortRow, groupRows, groupSize = 1024, 256, 4 * shortRow
 
-// smoothKept applies a kernel to the kept steps of a masked panel. A masked step repeats the output before it.
+// smoothKept applies a smoother to the kept steps of a masked panel. A masked step repeats the output before it.
 // Those before an item's first kept step take theirs from averages, as in a job.
-func smoothKept[F view.Float, K kernel[F]](k K, p *panel[F], averages []float64) {
+func smoothKept[F view.Float, K smoother[F]](k K, p *panel[F], averages []float64) {
 	rows := 1
 	if p.rows > 1 && p.rowStride <= shortRow {
 		rows = min(groupRows, groupSize/p.rowStride)
@@ -39,7 +39,7 @@ func smoothKept[F view.Float, K kernel[F]](k K, p *panel[F], averages []float64)
 }
 
 // smoothKeptOfRow leaves the run of a row where it lies. If that has holes, it gathers the kept steps in dst.
-func smoothKeptOfRow[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitmap, averages []float64) {
+func smoothKeptOfRow[F view.Float, K smoother[F]](k K, p *panel[F], kept mask.Bitmap, averages []float64) {
 	run, dst, dim := kept.Run(0, p.steps), p.dst[:p.rowStride], p.dim
 	if run.Kept == 0 {
 		run.Lo = p.steps
@@ -79,7 +79,7 @@ var groupPool scratch.Pool[groupRoom]
 
 // smoothKeptOfGroup gathers and spreads some short rows as one series, so that a row costs little more than its steps.
 // A row's first step is gathered even if it is masked, though it is left out of the run: it is the place for the output that the next ones repeat.
-func smoothKeptOfGroup[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bitmap, averages []float64) {
+func smoothKeptOfGroup[F view.Float, K smoother[F]](k K, p *panel[F], kept mask.Bitmap, averages []float64) {
 	buffer := groupPool.Get(1)
 	defer groupPool.Put(buffer)
 	room, dim, steps := &buffer.Values[0], p.dim, p.rows*p.steps
@@ -87,7 +87,7 @@ func smoothKeptOfGroup[F view.Float, K kernel[F]](k K, p *panel[F], kept mask.Bi
 	late, firstOutputs := placeRuns(p.runs, room.late[:0], kept, p.steps, dim), floats[F](room.firstOutputs[:])
 	for i, row := range late {
 		kept.Keep(row*p.steps, row*p.steps+1)
-		firstOutput(firstOutputs[i*dim:][:dim], averages, p.item+row) // before the kernel changes the averages
+		firstOutput(firstOutputs[i*dim:][:dim], averages, p.item+row) // before the smoother changes the averages
 	}
 	read.Compress(p.path, floats[F](room.values[:]), p.x, dim, kept, 0, steps)
 	if p.x = floats[F](room.values[:]); p.weights != nil {
@@ -127,7 +127,7 @@ func floats[F view.Float](room []float64) []F {
 	return unsafe.Slice((*F)(unsafe.Pointer(&room[0])), len(room))
 }
 
-// firstOutput writes that of the masked steps before an item's first kept one.
+// firstOutput writes the output of the masked steps before an item's first kept one.
 func firstOutput[F view.Float](step []F, averages []float64, item int) {
 	if averages == nil {
 		view.Clear(step)

@@ -155,7 +155,7 @@ func (p *panel[F]) tileSteps() int {
 	return tileSize / min(max(p.dim, leastWidth), stripChannels) &^ (loop.ScanLanes - 1)
 }
 
-// tableTile is that of a loop that fills tables, which have one value for each step.
+// tableTile is the tile of a loop that fills tables, which have one value for each step.
 func tableTile(saved *[loop.SavedPlanes]float64) loop.Tile {
 	return loop.Tile{Rows: 1, Channels: 1, Dim: 1, Saved: &saved[0]}
 }

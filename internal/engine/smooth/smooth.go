@@ -14,10 +14,10 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A kernel smooths one panel. Both go by value, which keeps them off the heap.
-type kernel[F view.Float] interface{ smoothPanel(p panel[F]) }
+// A smoother is the arithmetic of a kernel, for one panel. Both go by value, which keeps them off the heap.
+type smoother[F view.Float] interface{ smoothPanel(p panel[F]) }
 
-// A job is what one call asks of run, besides its kernel and its batch.
+// A job is what one call asks of run, besides its smoother and its batch.
 type job[F view.Float] struct {
 	path     isa.Path
 	dst      []F
@@ -25,7 +25,7 @@ type job[F view.Float] struct {
 	averages []float64     // Count×Dim: the output of the masked steps before an item's first kept one; nil for zeros
 	cost     parallel.Cost // of an element; 0 means laneCost
 
-	// A kernel gets strips of kept steps, unless it asks for whole panels: with all their channels, and with their masked steps.
+	// A smoother gets strips of kept steps, unless it asks for whole panels: with all their channels, and with their masked steps.
 	wholePanels bool
 }
 
@@ -35,8 +35,8 @@ const (
 	chainCost parallel.Cost = 1000 // of a step that waits for the one before it
 )
 
-// run applies a kernel to all the items of a batch, whose arguments are checked, and returns dst.
-func run[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F]) []F {
+// run applies a smoother to all the items of a batch, whose arguments are checked, and returns dst.
+func run[F view.Float, K smoother[F]](k K, j *job[F], b *view.Batch[F]) []F {
 	if len(j.dst) == 0 {
 		return j.dst
 	}
@@ -50,7 +50,7 @@ func run[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F]) []F {
 }
 
 // shareItems has copies of its own, since what goroutines share moves to the heap.
-func shareItems[F view.Float, K kernel[F]](k K, j job[F], b view.Batch[F], threads int) {
+func shareItems[F view.Float, K smoother[F]](k K, j job[F], b view.Batch[F], threads int) {
 	var cut parallel.Cut
 	if b.Dim >= 2*channelShare && parallel.Threads(len(j.dst)/b.Count, laneCost) > 1 {
 		cut.Long = 1 // eachStrip can share the channels of any item
@@ -61,8 +61,8 @@ func shareItems[F view.Float, K kernel[F]](k K, j job[F], b view.Batch[F], threa
 // widenedAtOnce is about how many values stay in the cache between being widened and being smoothed.
 const widenedAtOnce = 32 << 10
 
-// eachPanel applies a kernel to the items of a task. Values that do not lie like the outputs are first copied to dst, and smoothed there.
-func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task parallel.Task) {
+// eachPanel applies a smoother to the items of a task. Values that do not lie like the outputs are first copied to dst, and smoothed there.
+func eachPanel[F view.Float, K smoother[F]](k K, j *job[F], b *view.Batch[F], task parallel.Task) {
 	x, inPlace := valuesInPlace(b)
 	if !inPlace {
 		x = j.dst
@@ -131,11 +131,11 @@ const (
 	channelShare = 128
 )
 
-// isOneStrip reports whether a kernel surely gets all of so many channels at once.
+// isOneStrip reports whether a smoother surely gets all of so many channels at once.
 func isOneStrip(dim int) bool { return dim < 2*channelShare }
 
-// eachStrip applies a kernel to strips of a panel's channels, on several goroutines if the panel may use them.
-func eachStrip[F view.Float, K kernel[F]](k K, p *panel[F]) {
+// eachStrip applies a smoother to strips of a panel's channels, on several goroutines if the panel may use them.
+func eachStrip[F view.Float, K smoother[F]](k K, p *panel[F]) {
 	switch {
 	case p.threads > 1 && !isOneStrip(p.channels) && parallel.Threads(p.rows*p.steps*p.channels, laneCost) > 1:
 		shareStrips(k, *p)
@@ -148,7 +148,7 @@ func eachStrip[F view.Float, K kernel[F]](k K, p *panel[F]) {
 	}
 }
 
-func shareStrips[F view.Float, K kernel[F]](k K, p panel[F]) {
+func shareStrips[F view.Float, K smoother[F]](k K, p panel[F]) {
 	width := min(max(p.channels/p.threads, channelShare)+loop.LineFloats-1, stripChannels) &^ (loop.LineFloats - 1) // threads keep to their own cache lines
 	parallel.Items(p.threads, &view.Batch[F]{Count: 1, Dim: p.channels}, parallel.Cut{Strip: width}, func(task parallel.Task) {
 		k.smoothPanel(p.strip(task.Channel, task.Channels))
