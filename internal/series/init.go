@@ -51,14 +51,19 @@ func estimate[F view.Float](m *Model, b *view.Batch[F]) (determined bool) {
 			if m.Multiplicative {
 				start = multiplicativeStart
 			}
-			m.Level[item*b.Dim+c], m.Trend[item*b.Dim+c] = start(points, entries)
+			unit := bringInRange(points)
+			level, trend := start(points, entries)
+			m.Level[item*b.Dim+c], m.Trend[item*b.Dim+c] = level*unit, trend*unit
+			if m.Multiplicative {
+				unit = 1 // its terms are ratios
+			}
 			unknowns := 1 // the trend, and one for each entry that has points
 			for i, e := range entries {
 				if e.points == 0 {
 					continue
 				}
 				if unknowns++; m.Period > 0 {
-					m.Season[(item*period+i)*b.Dim+c] = e.term
+					m.Season[(item*period+i)*b.Dim+c] = e.term * unit
 				}
 			}
 			determined = determined || len(points) > unknowns
@@ -71,6 +76,23 @@ func estimate[F view.Float](m *Model, b *view.Batch[F]) (determined bool) {
 type point struct {
 	entry       int
 	time, value float64
+}
+
+// bringInRange divides values that are so large or small that their sums and products could leave float64's range
+// by a power of two, which it returns.
+func bringInRange(points []point) (unit float64) {
+	largest := 0.0
+	for _, p := range points {
+		largest = max(largest, math.Abs(p.value))
+	}
+	if 0x1p-256 <= largest && largest <= 0x1p256 {
+		return 1
+	}
+	unit = unitOf(largest)
+	for i := range points {
+		points[i].value /= unit
+	}
+	return unit
 }
 
 // An entry sums up the points that share an entry of the season.

@@ -97,14 +97,19 @@ func gather[F view.Float](s *sample, m *Model, b *view.Batch[F]) bool {
 	if s.kept == 0 || !(largest <= math.MaxFloat64) {
 		return false
 	}
-	_, exponent := math.Frexp(largest)
-	s.unit = math.Ldexp(1, min(max(exponent, -1000), 1000))
+	s.unit = unitOf(largest)
 	for i := range s.tracks {
 		scale(s.tracks[i].X, 1/s.unit)
 		s.tracks[i].largest /= s.unit
 	}
 	s.scaleStarts(1 / s.unit)
 	return true
+}
+
+// unitOf is a power of two near largest, whose reciprocal is in range too.
+func unitOf(largest float64) float64 {
+	_, exponent := math.Frexp(largest)
+	return math.Ldexp(1, min(max(exponent, -1000), 1000))
 }
 
 func (s *sample) release() {

@@ -117,3 +117,29 @@ func TestSmoothersHoldTheLargestFloat(t *testing.T) {
 		}
 	})
 }
+
+func TestEstimatedStartFollowsTheScaleOfTheData(t *testing.T) {
+	forecast := func(exponent int, multiplicative, fit bool) []float64 {
+		x := make([]float64, 400)
+		for i := range x {
+			x[i] = math.Ldexp((1+float64(i)/400)*[]float64{1.1, 0.8, 0.9, 1.2}[i%4]+float64(i*i%7)/100, exponent)
+		}
+		model := f64.HoltWinters{Alpha: 0.1, Gamma: 0.1, Period: 4, Multiplicative: multiplicative}
+		if fit {
+			model.Fit(f64.Vector(x))
+		} else {
+			model.Init(f64.Vector(x))
+		}
+		y := append(model.Predict(nil, f64.Vector(x)), model.Forecast(nil, 4)...)
+		for i := range y {
+			y[i] = math.Ldexp(y[i], -exponent)
+		}
+		return y
+	}
+	for _, multiplicative := range []bool{false, true} {
+		for _, exponent := range []int{-900, 1021} {
+			testkit.AllNear(t, forecast(exponent, multiplicative, false), forecast(0, multiplicative, false), 1e-11, 0)
+			testkit.AllNear(t, forecast(exponent, multiplicative, true), forecast(0, multiplicative, true), 1e-4, 0)
+		}
+	}
+}
