@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/wavg/wavg/generic"
@@ -17,12 +18,12 @@ func TestMasksThatWouldBeMisreadPanic(t *testing.T) {
 		"Mask[1] is -10000": func() kernels.Batch {
 			return b.Split(kernels.Every(2)).Masked(kernels.MaskOf([]float64{0, -1e4, 0}))
 		},
-		"Mask[0] is NaN":                            func() kernels.Batch { return b.Masked(kernels.MaskOf([]float32{inf - inf, 1, 1})) },
-		"len(Mask) is 0, want Count×Len = 3":        func() kernels.Batch { return b.Masked(kernels.MaskOf([]bool{})) },
-		"len(Mask) is 0, want Count = 1":            func() kernels.Batch { return b.Masked(kernels.Lengths([]int{})) },
-		"len(Mask) is 0, want Len = 3":              func() kernels.Batch { return b.Split(kernels.Every(2)).Masked(kernels.NotNaN(x[:0])) },
-		"len(Mask) is 2, want Count×Len = 3":        func() kernels.Batch { return b.Masked(kernels.Bitmap([]byte{7}, 1, 2)) },
-		"too few bytes for 3 bits from offset 6 on": func() kernels.Batch { return b.Masked(kernels.Bitmap([]byte{7}, 6, 3)) },
+		"Mask[0] is NaN": func() kernels.Batch { return b.Masked(kernels.MaskOf([]float32{inf - inf, 1, 1})) },
+		"len(Mask) is 0, want Count×Len = 3; to keep everything, pass nil": func() kernels.Batch { return b.Masked(kernels.MaskOf([]bool{})) },
+		"len(Mask) is 0, want Count = 1; to keep":                          func() kernels.Batch { return b.Masked(kernels.Lengths([]int{})) },
+		"len(Mask) is 0, want Len = 3":                                     func() kernels.Batch { return b.Split(kernels.Every(2)).Masked(kernels.NotNaN(x[:0])) },
+		"len(Mask) is 2, want Count×Len = 3; a mask has one flag":          func() kernels.Batch { return b.Masked(kernels.Bitmap([]byte{7}, 1, 2)) },
+		"too few bytes for 3 bits from offset 6 on":                        func() kernels.Batch { return b.Masked(kernels.Bitmap([]byte{7}, 6, 3)) },
 		"the batch already has a mask": func() kernels.Batch {
 			return b.Masked(kernels.Lengths([]int{2})).Masked(kernels.NotNaN(x))
 		},
@@ -31,6 +32,13 @@ func TestMasksThatWouldBeMisreadPanic(t *testing.T) {
 		testkit.Panics(t, message, func() { generic.CumulativeMean(nil, makeBatch()) })
 		testkit.Panics(t, message, func() { makeBatch().Kept(0) })
 	}
+}
+
+func TestSmoothingInPlaceUnderNotNaN(t *testing.T) {
+	x := []float32{2, float32(math.NaN()), 4}
+	testkit.Panics(t, "NotNaN(slices.Clone(x))", func() { kernels.SMA(x, kernels.Vector(x).Masked(kernels.NotNaN(x)), 2) })
+	kernels.SMA(x, kernels.Vector(x).Masked(kernels.NotNaN(slices.Clone(x))), 2)
+	testkit.AllNear(t, x, []float64{2, 2, 3}, 0, 0)
 }
 
 func TestNilMasksKeepEverything(t *testing.T) {

@@ -126,7 +126,7 @@ func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []
 	dst = Dst(fn, dst, formula, want)
 	sameOrApart(fn, "dst", dst, "Data", b.Data)
 	if !mask.KeepsAll(b.Mask) {
-		Apart(fn, "dst", dst, "Mask", mask.Bytes(b.Mask))
+		apartFromMask(fn, "dst", dst, b.Mask)
 	}
 	if !b.IsDense() {
 		viewApart(fn, "dst", dst, b, !b.IsSplit() && b.Count == 1 && want == b.Dim)

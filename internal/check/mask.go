@@ -5,19 +5,34 @@ import "github.com/wavg/wavg/internal/mask"
 // Mask checks the size of a mask that is not the zero Mask, and what it holds for items lo to hi.
 func (fn Func) Mask(m mask.Mask, count, length, lo, hi int) {
 	if !mask.IsLengths(m) {
-		fn.Len("Mask", mask.Len(m), "Count×Len", count*length)
+		fn.maskLen(m, "Count×Len", count*length)
 		fn.flags(m, lo*length, hi*length)
 		return
 	}
-	const hint = "; for the offsets of a packed batch, use Split(Offsets(offsets))"
+	fn.maskLen(m, "Count", count)
 	lengths := mask.Integers(m)
-	if lengths.Len != count {
-		fn.Panicf("len(Mask) is %d, want Count = %d%s", lengths.Len, count, hint)
-	}
 	lengths.Len = hi
 	if item := lengths.NextOutside(lo, uint64(length)+1); item < hi {
-		fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, hint)
+		fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, packedHint)
 	}
+}
+
+const packedHint = "; for the offsets of a packed batch, use Split(Offsets(offsets))"
+
+func (fn Func) maskLen(m mask.Mask, formula string, want int) {
+	if mask.Len(m) != want {
+		fn.wrongMaskLen(m, formula, want)
+	}
+}
+
+func (fn Func) wrongMaskLen(m mask.Mask, formula string, want int) {
+	hint := "; a mask has one flag for each position, which its channels share"
+	if mask.Len(m) == 0 {
+		hint = "; to keep everything, pass nil"
+	} else if mask.IsLengths(m) {
+		hint = packedHint
+	}
+	fn.Panicf("len(Mask) is %d, want %s = %d%s", mask.Len(m), formula, want, hint)
 }
 
 // flags refuses an additive mask, in which 0 keeps and a negative number drops, since it would be read the wrong way round.

@@ -39,9 +39,19 @@ func Overlap[A, B any](a []A, b []B) bool {
 // ApartFromBatch checks that an output or a state shares no memory with anything that a batch views.
 func ApartFromBatch[E any, F Float](fn Func, name string, out []E, b *Batch[F]) {
 	Apart(fn, name, out, "Data", b.Data)
-	Apart(fn, name, out, "Mask", mask.Bytes(b.Mask))
+	apartFromMask(fn, name, out, b.Mask)
 	if !b.IsDense() {
 		viewApart(fn, name, out, b, false)
+	}
+}
+
+// apartFromMask checks that an output leaves the mask as it is. NotNaN of the data is the usual way to break that.
+func apartFromMask[E any](fn Func, name string, out []E, m mask.Mask) {
+	flags := mask.Bytes(m)
+	race.Read(flags)
+	if Overlap(out, flags) {
+		fn.Panicf("%s overlaps Mask, which is read while %[1]s is written; pass another %[1]s, "+
+			"or make the mask of a copy, as in NotNaN(slices.Clone(x))", name)
 	}
 }
 

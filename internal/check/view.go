@@ -69,7 +69,7 @@ func viewShape[F Float](fn Func, b *Batch[F]) {
 // splitShape checks the mask of a batch that is split, and the spans of items lo to hi.
 func splitShape[F Float](fn Func, b *Batch[F], lo, hi int) {
 	if fn.splitMask(b.Mask); !mask.KeepsAll(b.Mask) {
-		fn.Len("Mask", mask.Len(b.Mask), "Len", b.Len)
+		fn.maskLen(b.Mask, "Len", b.Len)
 	}
 	if spans := b.Spans().Count(b.Len); b.Count != spans {
 		fn.Panicf("Count is %d, want the number of spans, %d", b.Count, spans)
