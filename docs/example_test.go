@@ -7,7 +7,6 @@ import (
 	"log"
 	"math"
 
-	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/kernels"
 	"github.com/wavg/wavg/kernels/f64"
 )
@@ -46,11 +45,11 @@ func Example_storedSmoother() {
 		log.Fatal(err)
 	}
 
-	var resumed generic.Holt[float64]
+	var resumed f64.Holt
 	if err := gob.NewDecoder(&saved).Decode(&resumed); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(resumed.Smooth(nil, generic.Vector([]float64{19})))
+	fmt.Println(resumed.Smooth(nil, f64.Vector([]float64{19})))
 	// Output: [18.75]
 }
 

@@ -8,8 +8,7 @@ import (
 )
 
 // AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them.
-// The betas lie in [0, 1); the others are finite and not negative.
-// A field that is left out is 0, not its default: start from [DefaultAdam].
+// Start from [DefaultAdam]: a config that leaves out Beta2 or Eps panics. See kernels.AdamConfig.
 type AdamConfig struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
 
 // DefaultAdam has LearningRate 1e-3, Beta1 0.9, Beta2 0.999, Eps 1e-8 and no weight decay.

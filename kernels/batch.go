@@ -14,7 +14,7 @@ import (
 //	Mask            Mask
 //
 // Make one of float32 with [Vector], [Rows] or [Sequences], and of other stored types with [Values], [Lookup] or [Stack].
-// Every function that takes a Batch takes any of them. Its methods are:
+// Every function that takes a Batch takes any of them. For all of them, "the shape of Data" is Count×Len×Dim. Its methods are:
 //
 //	func (b Batch) Masked(m Mask) Batch         // b with a mask; it panics if b has one, which assigning Mask replaces
 //	func (b Batch) Split(s Spans) Batch         // b with its positions cut into new items
@@ -26,7 +26,8 @@ import (
 // a gonum matrix with a stride does: Batch{Data: m.Data, Count: 1, Len: m.Rows, Dim: m.Stride}.Channels(0, m.Cols).
 //
 // Split numbers the positions straight through, and makes an item of each span. Count is then the number of spans,
-// and Len the number of all positions; where these pages say Count×Len, read Len. In a batch that is split:
+// and Len the number of all positions; where these pages say Count×Len, read Len. A second Split replaces the first.
+// In a batch that is split:
 //   - Flags, weights, scores and times keep one entry for each position. [Lengths] does not apply.
 //   - Inside an item, positions count from the start of its span. An empty span keeps nothing.
 //   - An output with values for each position needs spans in order that do not overlap, and is 0 outside them.
@@ -55,7 +56,8 @@ func MaskOf[M MaskElement](keep []M) Mask { return mask.Of(keep) }
 func Lengths[I Index](n []I) Mask { return mask.Lengths(n) }
 
 // NotNaN views x, Count×Len, as the mask that keeps the positions at which x is not NaN. x is usually the data of one channel.
-// Like any mask, it cannot also be an output.
+// Like any mask, it cannot also be an output: to smooth x in place, pass NotNaN(slices.Clone(x)).
+// For a batch of several channels, pass one value for each position, or make flags.
 func NotNaN[F Float](x []F) Mask { return mask.NotNaN(x) }
 
 // Bitmap views n bits, Count×Len, as a mask in which 1 keeps. They start at bit offset, and the least significant bit of a byte

@@ -59,7 +59,8 @@
 //
 // # Special values and errors
 //
-// No value of the data panics, and a batch may be empty. For one that views no values, a nil dst stands for at most 2²⁸ values.
+// No value of the data panics, except a negative one from which [HoltWinters] is to estimate a multiplicative season.
+// A batch may be empty. For one that views no values, a nil dst stands for at most 2²⁸ values.
 //
 // A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
 // An item that keeps nothing gives zeros, unless its function says otherwise. A kept NaN reaches the outputs that depend on it, and no others.
@@ -70,7 +71,8 @@
 // They assume the default floating-point mode, which C code in the same process can change, as by flushing subnormals to zero.
 //
 // The bound of a sum is relative to the size of its terms, not to its own. Where terms cancel, small ones may be lost:
-// the [Mean] of 2, 1e8, 4 and −1e8 may be 0. Package generic adds in float64, and gives 1.5.
+// the [Mean] of 2, 1e8, 4 and −1e8 may be 0. Package f64 adds in float64, and gives 1.5.
+// It reads float32 as it lies, through f64.Float32.
 //
 // # Paths and threads
 //

@@ -21,7 +21,7 @@ func Sum(dst []float32, b Batch) []float32 {
 // Mean is Σx/n over the n kept positions of each item, Count×Dim. An item that keeps nothing gives zeros.
 //
 // The error is at most 2e-6 × the mean of |x|, at any length. Finite values give a finite mean.
-// So the mean of 2, 1e8, 4 and −1e8 may be 0. Where values cancel like that, use [generic.Mean], which adds in float64.
+// So the mean of 2, 1e8, 4 and −1e8 may be 0. Where values cancel like that, use f64.Mean of f64.Float32(x), which adds in float64.
 func Mean(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Mean", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {

@@ -11,6 +11,7 @@ type Spans = generic.Spans
 //
 // The last offset is the number of positions, or the kernel panics: torch's EmbeddingBag leaves it out by default, so append it.
 // To cover fewer positions, use [Ranges]. A lone offset makes no items.
+// Positions before the first offset belong to no item, as in a sliced Arrow list, so start a running sum of lengths with 0.
 func Offsets[I Index](offsets []I) Spans { return generic.Offsets(offsets) }
 
 // Ranges makes item i of positions starts[i] to ends[i], that one excluded. They may overlap, leave gaps and come in any order.

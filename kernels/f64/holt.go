@@ -11,6 +11,8 @@ import (
 //
 // The arithmetic is the same as there, so no final rounding hides its errors. Each step rounds the level and the trend in their last digit,
 // and the model forgets that as it forgets the data: slowly if Alpha or Beta is tiny, and never if it is 0.
+// It is tested to 1e-11 × the largest value, level or prediction so far. Outputs are infinite or NaN once the state,
+// a prediction, or a value's distance from that is itself beyond float64's range.
 type Holt generic.Holt[float64]
 
 // Smooth writes the level after each step of b, going on from where the last call ended.
