@@ -89,8 +89,13 @@ func newData[F Float](c Case) *Data[F] {
 		for now := int64(1.7e18); len(d.Times) < positions; now += random.Int64N(2e9) {
 			d.Times = append(d.Times, now)
 		}
-	case k.is(searching) && c.TableRows == 0:
-		addTrendAndSeason(d.X, Shape{c.Count, c.Len, c.width()})
+	case k.is(searching):
+		if c.TableRows == 0 {
+			addTrendAndSeason(d.X, Shape{c.Count, c.Len, c.width()})
+		}
+		for i, x := range d.X { // a multiplicative season refuses negative values
+			d.X[i] = max(x, -x)
+		}
 	case k.is(withVariances):
 		d.Variances = uniform(c.Elements(), 0.1, 4)
 	case k.is(withTable):
