@@ -73,6 +73,7 @@ func viewBorders() []recipe {
 		{count: 2, length: 3, dim: 9000, values: positive, choice: 2},
 		{count: 300, length: 5, dim: 16, values: positive, choice: 3, masking: draw.PaddedRight},
 		{count: 2, length: 140, dim: 96, values: positive, choice: 4, masking: holes},
+		{count: 1, length: 45, dim: 288, values: positive, choice: 5}, // a run that the sum reads in pieces
 	}
 }
 
