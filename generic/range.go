@@ -2,14 +2,15 @@ package generic
 
 import (
 	"math"
-	"unsafe"
+
+	"github.com/wavg/wavg/internal/arith"
 )
 
 // The smallest normal numbers. Below them a decay stalls, and arithmetic is slow on some CPUs.
 const smallestNormal32, smallestNormal64 = 0x1p-126, 0x1p-1022
 
 func smallestNormal[F Float]() float64 {
-	if unsafe.Sizeof(F(0)) == 4 {
+	if !arith.Is64[F]() {
 		return smallestNormal32
 	}
 	return smallestNormal64

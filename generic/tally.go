@@ -6,10 +6,8 @@ import "github.com/wavg/wavg/internal/arith"
 type tally struct{ rounded, lost float64 }
 
 func (t *tally) add(x float64) {
-	sum := t.rounded + x
-	fromX := sum - t.rounded
-	t.lost += (t.rounded - (sum - fromX)) + (x - fromX)
-	t.rounded = sum
+	sum, lost := arith.TwoSum(t.rounded, x)
+	t.rounded, t.lost = sum, t.lost+lost
 }
 
 func (t tally) value() float64 {

@@ -1,7 +1,12 @@
-// Package arith has the small sums and tests that many packages need. The compiler inlines them all.
+// Package arith has the small calculations that many packages need.
+//
+// Generic code may call these and not inline them, unless code of its own package that is not generic uses them too.
 package arith
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // IsFinite reports whether x is neither infinite nor NaN.
 func IsFinite(x float64) bool { return x-x == 0 }
@@ -31,3 +36,13 @@ func TimesIn(room, size int) int {
 	}
 	return int(uint32(room) / uint32(min(size, room)))
 }
+
+// TwoSum is a + b, and what rounding took from it.
+func TwoSum(a, b float64) (sum, rest float64) {
+	sum = a + b
+	fromB := sum - a
+	return sum, (a - (sum - fromB)) + (b - fromB)
+}
+
+// PowerOfTwo is 2ᵏ, for k from −1022 to 1023.
+func PowerOfTwo(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }

@@ -4,7 +4,11 @@
 // where the CPU allows. Here every product is converted explicitly, which forbids that.
 package portable
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/arith"
+)
 
 // ln2Hi has 32 significant bits, so its product with any exponent is exact.
 const (
@@ -17,9 +21,6 @@ const rounder = 0x1.8p52
 
 // mulAdd is a·b + c, rounded twice.
 func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
-
-// pow2 is 2ᵏ, for k from −1022 to 1023.
-func pow2(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }
 
 // expParts writes exp(x + tail) as 2ᵏ·(1 + f), for |x| < 2¹⁰ and a tail far below 1.
 func expParts(x, tail float64) (k int, f float64) {
@@ -61,7 +62,7 @@ func exp(x, tail float64) float64 {
 	switch {
 	case math.Abs(x) < 708:
 		k, f := expParts(x, tail)
-		return float64((1 + f) * pow2(k))
+		return float64((1 + f) * arith.PowerOfTwo(k))
 	case x < -746:
 		return 0
 	case x > 710:
@@ -70,7 +71,7 @@ func exp(x, tail float64) float64 {
 		return x
 	}
 	k, f := expParts(x, tail)
-	return float64((1 + f) * pow2(k/2) * pow2(k-k/2))
+	return float64((1 + f) * arith.PowerOfTwo(k/2) * arith.PowerOfTwo(k-k/2))
 }
 
 // Expm1 is eˣ − 1, accurate near 0 too.
@@ -82,7 +83,7 @@ func Expm1(x float64) float64 {
 		return Exp(x) - 1
 	}
 	k, f := expParts(x, 0)
-	return mulAdd(f, pow2(k), pow2(k)-1)
+	return mulAdd(f, arith.PowerOfTwo(k), arith.PowerOfTwo(k)-1)
 }
 
 // Tanh is the hyperbolic tangent, within three ulps.

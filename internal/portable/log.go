@@ -1,6 +1,10 @@
 package portable
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/arith"
+)
 
 // logParts writes a positive finite x as 2ᵏ·(1 + f), with 1 + f between √½ and √2.
 func logParts(x float64) (k, f float64) {
@@ -77,7 +81,7 @@ func Pow(x, y float64) float64 {
 // wideLog is ln(x) to about 64 bits, as hi + lo.
 func wideLog(x float64) (hi, lo float64) {
 	k, f := logParts(x)
-	d, dLo := twoSum(2, f)
+	d, dLo := arith.TwoSum(2, f)
 	s := f / d
 	sLo := mulAdd(-s, dLo, math.FMA(-s, d, f)) / d
 	z, zLo := twoProduct(s, s)
@@ -85,17 +89,10 @@ func wideLog(x float64) (hi, lo float64) {
 	third := cube / 1.5
 	thirdLo := (math.FMA(third, -1.5, cube) + mulAdd(zLo, s, cubeLo)) / 1.5
 
-	hi, lo1 := twoSum(s+s, third)
-	hi, lo2 := twoSum(float64(k*ln2Hi), hi)
+	hi, lo1 := arith.TwoSum(s+s, third)
+	hi, lo2 := arith.TwoSum(float64(k*ln2Hi), hi)
 	lo = mulAdd(sLo, 2/(1-z), thirdLo+lo1+lo2)
-	return twoSum(hi, mulAdd(cube*z, atanhTail(z), mulAdd(k, ln2Lo, lo)))
-}
-
-// twoSum is a + b, and what rounding took from it.
-func twoSum(a, b float64) (sum, rest float64) {
-	sum = a + b
-	fromB := sum - a
-	return sum, (a - (sum - fromB)) + (b - fromB)
+	return arith.TwoSum(hi, mulAdd(cube*z, atanhTail(z), mulAdd(k, ln2Lo, lo)))
 }
 
 // twoProduct is a·b, and what rounding took from it.

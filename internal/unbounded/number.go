@@ -7,6 +7,7 @@ package unbounded
 import (
 	"math"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/portable"
 )
 
@@ -87,11 +88,8 @@ func (s *Sum) Add(a Number) {
 	} else if rise := a.exponent - s.exponent; rise > 0 {
 		*s = Sum{shrunk(s.rounded, rise), shrunk(s.lost, rise), a.exponent}
 	}
-	x := shrunk(a.fraction, s.exponent-a.exponent)
-	sum := s.rounded + x
-	fromX := sum - s.rounded
-	s.lost += (s.rounded - (sum - fromX)) + (x - fromX)
-	s.rounded = sum
+	sum, lost := arith.TwoSum(s.rounded, shrunk(a.fraction, s.exponent-a.exponent))
+	s.rounded, s.lost = sum, s.lost+lost
 }
 
 // Total is the sum so far.
@@ -102,5 +100,5 @@ func shrunk(x float64, places int) float64 {
 	if places > 900 {
 		return 0
 	}
-	return float64(x * math.Float64frombits(uint64(1023-places)<<52))
+	return float64(x * arith.PowerOfTwo(-places))
 }

@@ -1,18 +1,18 @@
 package f64
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/arith"
+)
 
 // exponentBias is what float64 adds to an exponent. Those of normal numbers are from 1 − exponentBias to exponentBias.
 const exponentBias = 1023
 
-func powerOfTwo(exponent int) float64 {
-	return math.Float64frombits(uint64(exponent+exponentBias) << 52)
-}
-
 // scaleTo is the power of two that brings a finite x to between 2^exponent and twice that, or as near as a normal number can.
 func scaleTo(x float64, exponent int) float64 {
 	own := int(math.Float64bits(x)>>52&0x7ff) - exponentBias
-	return powerOfTwo(min(max(exponent-own, 1-exponentBias), exponentBias))
+	return arith.PowerOfTwo(min(max(exponent-own, 1-exponentBias), exponentBias))
 }
 
 // fill sets all of dst to x.

@@ -91,7 +91,7 @@ func (t *tile[F]) divideAtScale(w weighting) {
 		if !slices.ContainsFunc(rare, needs) {
 			return
 		}
-		t.given.Up, t.given.Down = powerOfTwo(up), powerOfTwo(-down)
+		t.given.Up, t.given.Down = arith.PowerOfTwo(up), arith.PowerOfTwo(-down)
 		t.fold(&scaledSums, w)
 		for i, sum := range rare {
 			if needs(sum) && (up == 0 || arith.IsFinite(latest[sum.output])) { // terms that overflow on the way up are not faint

@@ -58,7 +58,7 @@ func (e *expansion[T]) byStretches(to int) {
 // byLoop goes back to a position by a loop that does not branch on the mask.
 func (e *expansion[T]) byLoop(path isa.Path, to int) {
 	words := wordsIn[T](e.dim)
-	lastWord := func(positions int) unsafe.Pointer { return unsafe.Pointer(&as[float32](e.s)[positions*words-1]) }
+	lastWord := func(positions int) unsafe.Pointer { return unsafe.Pointer(&view.Cast[float32](e.s)[positions*words-1]) }
 	wavg.On(path.Narrowed()).Expand(&loop.Expansion{
 		Packed: lastWord(e.packed), Spread: lastWord(e.end - e.lo), Moves: unsafe.SliceData(moves()[words]),
 		Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&e.kept.Words[0]), (e.end-e.kept.First)/8-1)), Bytes: (e.end - to) / 8, Words: words,

@@ -8,6 +8,7 @@ package read
 import (
 	"unsafe"
 
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
@@ -19,12 +20,7 @@ func InPlace[T, F view.Float](b *view.Batch[F]) (x []T, stride int, ok bool) {
 	if !ok || unsafe.Sizeof(T(0)) != unsafe.Sizeof(F(0)) {
 		return nil, 0, false
 	}
-	return as[T](values), stride, true
-}
-
-// as views the memory of some floats as floats of another type.
-func as[T, F view.Float](x []F) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(x))), uintptr(len(x))*unsafe.Sizeof(F(0))/unsafe.Sizeof(T(0)))
+	return view.Cast[T](values), stride, true
 }
 
 // Positions fills dst, (hi−lo)×channels, with the channels from channel on of positions lo to hi. T is F, or float64.
@@ -34,17 +30,17 @@ func Positions[T, F view.Float](path isa.Path, dst []T, b *view.Batch[F], lo, hi
 		return
 	}
 	if unsafe.Sizeof(T(0)) == unsafe.Sizeof(F(0)) {
-		positions(path, as[F](dst), b, lo, channel, channels)
+		positions(path, view.Cast[F](dst), b, lo, channel, channels)
 		return
 	}
 	x, stride, ok := InPlace[float32](b)
 	if ok && stride == channels {
 		x = x[lo*stride : hi*stride]
 	} else {
-		x = secondHalf(as[float64](dst))
-		positions(path, as[F](x), b, lo, channel, channels)
+		x = secondHalf(view.Cast[float64](dst))
+		positions(path, view.Cast[F](x), b, lo, channel, channels)
 	}
-	toFloat64(path, as[float64](dst), x)
+	toFloat64(path, view.Cast[float64](dst), x)
 }
 
 // positions fills dst with positions from lo on.
@@ -89,7 +85,7 @@ func fromSlices[F view.Float](dst []F, vectors [][]F, first, channels int) {
 
 // hasRowLoop reports whether a loop can read listed rows of a batch's values: it converts them to float32, or copies them.
 func hasRowLoop[F view.Float](b *view.Batch[F]) bool {
-	if unsafe.Sizeof(F(0)) == 8 {
+	if arith.Is64[F]() {
 		return b.Stored() == view.Float64
 	}
 	return b.Stored() != view.Float64 && scalesByRow(b.Values(), b.Stride())
@@ -130,11 +126,11 @@ func gather[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, n, chann
 	if roomy > 0 {
 		size := v.Type().Size()
 		var args loop.Widen
-		args.Dst, args.DstStride, args.Rows, args.Count, args.Channels = &as[float32](dst)[0], channels*words, &rows[0], roomy, reach*words
+		args.Dst, args.DstStride, args.Rows, args.Count, args.Channels = &view.Cast[float32](dst)[0], channels*words, &rows[0], roomy, reach*words
 		args.Data, args.Stride = unsafe.Pointer(&v.Bytes()[first*size]), b.Stride()*size
 		if scales, group := v.Scales(); scales != nil {
 			var own [listedRows]float32
-			rowScales(own[:roomy], rows, as[float32](scales), group/b.Stride())
+			rowScales(own[:roomy], rows, view.Cast[float32](scales), group/b.Stride())
 			args.Scales = &own[0]
 		}
 		widen(path, v.Type(), &args)

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
@@ -18,19 +19,19 @@ func Values[F view.Float](path isa.Path, dst []F, v view.Values[F], first int) {
 	switch {
 	case stored || !path.SIMD() || v.Type() == view.Float64:
 		v.Read(dst, first)
-	case unsafe.Sizeof(F(0)) == 4:
-		toFloat32(path, as[float32](dst), *(*view.Values[float32])(unsafe.Pointer(&v)), first)
+	case !arith.Is64[F]():
+		toFloat32(path, view.Cast[float32](dst), *(*view.Values[float32])(unsafe.Pointer(&v)), first)
 	case v.Type() == view.Int8: // its scales are float64
 		v.Read(dst, first)
 	default:
-		x := secondHalf(as[float64](dst))
+		x := secondHalf(view.Cast[float64](dst))
 		Values(path, x, view.As[float32](v), first)
-		toFloat64(path, as[float64](dst), x)
+		toFloat64(path, view.Cast[float64](dst), x)
 	}
 }
 
 // secondHalf is room for as many float32 as dst has values. They can be widened into dst from there, in order.
-func secondHalf(dst []float64) []float32 { return as[float32](dst)[len(dst):] }
+func secondHalf(dst []float64) []float32 { return view.Cast[float32](dst)[len(dst):] }
 
 func toFloat64(path isa.Path, dst []float64, x []float32) {
 	for done := 0; done < len(x); done += callValues {

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/scratch"
@@ -85,17 +86,17 @@ func blockOf(window, steps int) int {
 // plan cuts the rows into blocks, and those into stretches that keep the lanes busy.
 func (j *job[F]) plan() {
 	j.block = blockOf(j.Window, j.Steps)
-	j.middle, j.lead, j.blocks = j.Window/j.block-1, j.block-1+j.Window%j.block, divideUp(j.Steps, j.block)
+	j.middle, j.lead, j.blocks = j.Window/j.block-1, j.block-1+j.Window%j.block, arith.DivideUp(j.Steps, j.block)
 
 	// Channels that fill more than half of the lanes are better left where they lie than in a copy that outgrows the cache.
 	tooLarge := 2*j.Dim > loop.WindowLanes && j.Dim*min(j.block, j.Steps) > 2*tileGroups
 	j.inStretches = j.Dim < loop.WindowLanes && j.Channels == j.Dim && !tooLarge
 	rows, steps := j.end-j.first, 0 // how many rows each lane has to take, and how many steps it should take in a call
 	if j.inStretches {
-		j.groups, rows, steps = j.Dim, divideUp(rows, loop.WindowLanes), tileGroups/j.Dim
-		steps = min(steps, divideUp((j.end-j.first)*j.Steps, loop.WindowLanes))
+		j.groups, rows, steps = j.Dim, arith.DivideUp(rows, loop.WindowLanes), tileGroups/j.Dim
+		steps = min(steps, arith.DivideUp((j.end-j.first)*j.Steps, loop.WindowLanes))
 	} else {
-		j.groups = min(divideUp(j.Channels, loop.WindowLanes), stripGroups/j.block&^1)
+		j.groups = min(arith.DivideUp(j.Channels, loop.WindowLanes), stripGroups/j.block&^1)
 		steps = max(tileGroups/j.groups, 8) // few, since steps that lie far apart compete for the same sets of the cache
 	}
 
@@ -103,9 +104,9 @@ func (j *job[F]) plan() {
 	switch {
 	case 2*j.Steps <= steps && j.Runs == nil && j.RowStride == j.Steps*j.Dim:
 		j.rows = min(rows, steps/j.Steps)
-		j.stretch = roundUp(j.rows*j.Steps, j.block)
+		j.stretch = arith.RoundUp(j.rows*j.Steps, j.block)
 	case j.middle == 0:
-		j.stretch *= divideUp(j.blocks, divideUp(j.blocks, divideUp(steps, j.block)))
+		j.stretch *= arith.DivideUp(j.blocks, arith.DivideUp(j.blocks, arith.DivideUp(steps, j.block)))
 	}
 }
 
@@ -123,22 +124,16 @@ func (j *job[F]) borrow() *scratch.Buffer[float64] {
 		taken, rest = rest[:n], rest[n:]
 		return taken
 	}
-	j.values, j.args.Tails, j.planes = take(values), &take(tails)[lanes*keptSize], viewAs[loop.WindowPartials](take(planes))
-	j.weights, j.edges = take(weights), viewAs[F](take(values))
+	j.values, j.args.Tails, j.planes = take(values), &take(tails)[lanes*keptSize], view.Cast[loop.WindowPartials](take(planes))
+	j.weights, j.edges = take(weights), view.Cast[F](take(values))
 
 	j.args.Block, j.args.Lead = j.block, j.lead
 	j.args.Window, j.args.Gap, j.args.Count = float64(j.Window), float64(j.middle*j.block), float64(j.block)
-	j.args.Correction, j.args.Exact = j.Correction, isFloat64[F]()
+	j.args.Correction, j.args.Exact = j.Correction, arith.Is64[F]()
 	if j.Kind == moving.Max {
 		j.args.Sign = math.Copysign(0, -1)
 	}
 	return room
-}
-
-// viewAs sees floats as values of another type that has only floats.
-func viewAs[E any, F view.Float](x []F) []E {
-	var e E
-	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*int(unsafe.Sizeof(F(0)))/int(unsafe.Sizeof(e)))
 }
 
 // slideTile writes the outputs of a tile.

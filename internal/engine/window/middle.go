@@ -34,7 +34,7 @@ func mergeMiddles[P moving.Partial[P], F view.Float](j *job[F], prepare func(P) 
 	j.eachTile(j.block, j.totalTile) // the last block of a row is in no middle
 	j.args.Totals = false
 
-	partials := viewAs[P](j.partials)
+	partials := view.Cast[P](j.partials)
 	for range j.Channels {
 		for r := j.first; r < j.end; r++ {
 			_, steps := j.row(r)

@@ -4,9 +4,11 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/moving"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // An output is rare if its window has a float64 so large or so small that the loops could overflow or underflow.
@@ -23,7 +25,7 @@ var rarePool scratch.Pool[rareOutput]
 // slideAny is slide for values of any magnitude. No float32 is out of range, and an extreme has no range.
 func (j *job[F]) slideAny() {
 	allowed, allowedWeights := j.Ranges()
-	if !isFloat64[F]() || math.IsInf(allowed.Most, 1) {
+	if !arith.Is64[F]() || math.IsInf(allowed.Most, 1) {
 		j.slide()
 		return
 	}
@@ -97,7 +99,7 @@ func (j *job[F]) eachSpan(dim, channels int, visit func(lo, hi int)) {
 func (j *job[F]) magnitudes(x []F, dim, channels int) moving.Range {
 	args := loop.Magnitudes{Seen: nothingSeen()}
 	j.eachSpan(dim, channels, func(lo, hi int) {
-		args.X = viewAs[float64](x[lo:hi])
+		args.X = view.Cast[float64](x[lo:hi])
 		wavg.On(j.Path).Magnitudes(&args)
 	})
 	return rangeOf(args.Seen)
@@ -106,7 +108,7 @@ func (j *job[F]) magnitudes(x []F, dim, channels int) moving.Range {
 // scale writes the values times a factor to Dst, and makes those the values.
 func (j *job[F]) scale(factor float64) {
 	j.eachSpan(j.Dim, j.Channels, func(lo, hi int) {
-		wavg.On(j.Path).Scale64(&loop.Scale64{Dst: viewAs[float64](j.Dst[lo:hi]), X: viewAs[float64](j.X[lo:hi]), Factor: factor})
+		wavg.On(j.Path).Scale64(&loop.Scale64{Dst: view.Cast[float64](j.Dst[lo:hi]), X: view.Cast[float64](j.X[lo:hi]), Factor: factor})
 	})
 	j.X = j.Dst
 }
@@ -119,7 +121,7 @@ func (j *job[F]) workOutRare() *scratch.Buffer[rareOutput] {
 	for r := j.first; r < j.end; r++ {
 		start, steps := j.row(r)
 		for c := range j.Channels {
-			series := moving.Series[F]{X: viewAs[F](room.Values)[:steps]}
+			series := moving.Series[F]{X: view.Cast[F](room.Values)[:steps]}
 			for step := range series.X {
 				series.X[step] = j.X[start+step*j.Dim+c]
 			}

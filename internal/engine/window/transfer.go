@@ -4,13 +4,14 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/loop"
 )
 
 // runInPlace runs the loop on a tile where it lies. Its lanes hold channels, or else whole blocks of one channel.
 func (j *job[F]) runInPlace() {
 	t, args := &j.tile, &j.args
-	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = isFloat64[F](), j.inStretches, t.channels, j.Dim, j.middle*j.block
+	args.Float64, args.Apart, args.Channels, args.Stride, args.Skip = arith.Is64[F](), j.inStretches, t.channels, j.Dim, j.middle*j.block
 	args.Ahead = j.stepsAhead() * j.Dim
 	first := 0
 	if args.Apart {
@@ -97,7 +98,7 @@ func (j *job[F]) scatter() {
 
 // stretches sets the arguments that move so many steps of each lane.
 func (j *job[F]) stretches(args *loop.Stretches, lanes []float64, dim, steps int) {
-	args.Float64, args.N = isFloat64[F](), max(steps*dim, loop.WindowLanes)
+	args.Float64, args.N = arith.Is64[F](), max(steps*dim, loop.WindowLanes)
 	args.Lanes, args.Ahead = &lanes[0], j.stepsAhead()*dim
 }
 

@@ -8,8 +8,7 @@
 package window
 
 import (
-	"unsafe"
-
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/moving"
@@ -34,7 +33,7 @@ const jobSize = 32 << 10
 func Slide[F view.Float](p *Panel[F], s moving.Statistic) {
 	rows := max(1, jobSize/(p.Steps*p.Channels))
 	if p.Dim < loop.WindowLanes && p.Steps < 8*loop.WindowLanes*longestBlock { // too short to fill the lanes of many tiles
-		rows = roundUp(rows, loop.WindowLanes)
+		rows = arith.RoundUp(rows, loop.WindowLanes)
 	}
 	for first := 0; first < p.Rows; first += rows {
 		var j job[F]
@@ -50,9 +49,3 @@ func (p *Panel[F]) row(r int) (start, steps int) {
 	}
 	return r * p.RowStride, p.Steps
 }
-
-func isFloat64[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
-
-func divideUp(n, by int) int { return (n-1)/by + 1 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
