@@ -21,7 +21,7 @@ func rowDistances(b *simd.Builder) {
 		origin, _ := x.Splat().Widen()
 		sums, squares := w.Sums(b.F64(0)), w.Sums(b.F64(0))
 		w.Along(1, []simd.Ptr{x}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-			for i, s := range at.Wide {
+			for i, s := range at.F64 {
 				d := s.Part.Keep(at.Widened(p[0], i).Sub(origin))
 				sums[i].Set(d.MulAdd(one, sums[i])) // the adders are busy widening and subtracting
 				squares[i].Set(d.MulAdd(d, squares[i]))

@@ -16,8 +16,8 @@ var MoveClocks = define[loop.Clocks]("MoveClocks", "counts a step for each of N 
 	now, time, steps, keep := b.Cursor("Now"), b.Cursor("Time"), b.Cursor("Steps"), b.Cursor("Keep")
 	missingLanes := zeroFlags(b, keep)
 	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{now, time, steps, keep}, func(at skeleton.DoubleSlot) {
-		at.Wide.Store(time, missingLanes().Select(at.Wide.Load(time), at.Wide.Load(now)))
-		at.Wide.Store(steps, at.Wide.Load(steps).Add(b.I64(1)))
+		at.F64.Store(time, missingLanes().Select(at.F64.Load(time), at.F64.Load(now)))
+		at.F64.Store(steps, at.F64.Load(steps).Add(b.I64(1)))
 	})
 })
 
@@ -34,12 +34,12 @@ func eachStream(b *simd.Builder, f skeleton.Float, step func(s streamLanes) simd
 	dst, x, average, weight, keep := b.Cursor("Dst").As(f.Kind()), b.Cursor("X").As(f.Kind()), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
 	missingLanes := zeroFlags(b, keep)
 	skeleton.EachDouble(b, b.Arg("N"), append(cursors, dst, x, average, weight, keep), func(at skeleton.DoubleSlot) {
-		missing, before := missingLanes(), at.Wide.Load(average)
-		s := streamLanes{DoubleSlot: at, x: at.Load(f, x), average: shrunk(f, before), weight: at.Wide.Load(weight), kept: missing.Not()}
-		s.setWeight = func(w simd.Vec) { at.Wide.Store(weight, missing.Select(s.weight, w)) }
+		missing, before := missingLanes(), at.F64.Load(average)
+		s := streamLanes{DoubleSlot: at, x: at.Load(f, x), average: shrunk(f, before), weight: at.F64.Load(weight), kept: missing.Not()}
+		s.setWeight = func(w simd.Vec) { at.F64.Store(weight, missing.Select(s.weight, w)) }
 		y := f.Grown(skeleton.Doubles{step(s)})
 		at.Store(f, dst, missing.Select(before, y[0]))
-		at.Wide.Store(average, missing.Select(before, f.Flushed(y)[0]))
+		at.F64.Store(average, missing.Select(before, f.Flushed(y)[0]))
 	})
 }
 
@@ -51,7 +51,7 @@ func decayingStep(b *simd.Builder) {
 		gain := shrunk(f, rate)
 		eachStream(b, f, func(s streamLanes) simd.Vec {
 			y := s.average.MulAdd(decay, s.x.Mul(gain)).Var()
-			b.Rarely(s.Wide.And(s.kept.And(s.weight.Less(one))).Any(), func() {
+			b.Rarely(s.F64.And(s.kept.And(s.weight.Less(one))).Any(), func() {
 				fresh, before := s.weight.Eq(b.F64(0)), b.F64(0).Var()
 				b.If(b.Arg("FromFirst").AtLeast(1), func() { before.Set(shrunk(f, s.x)) })
 				weight := fresh.Select(b.Field("StartWeight").Splat(), s.weight)
@@ -71,7 +71,7 @@ func timedStep(b *simd.Builder) {
 			decays, rates, zero, one := b.Cursor("Decays"), b.Cursor("Rates"), b.F64(0), b.F64(1)
 			eachStream(b, f, func(s streamLanes) simd.Vec {
 				started := s.weight.Greater(zero)
-				decay, rate, total := started.Keep(s.Wide.Load(decays)), started.Select(s.Wide.Load(rates), one), one
+				decay, rate, total := started.Keep(s.F64.Load(decays)), started.Select(s.F64.Load(rates), one), one
 				if debias {
 					decay, rate, total = debiasedShares(s.weight.Sub(one).MulAdd(decay, decay))
 				}

@@ -18,10 +18,10 @@ var Decays = define[loop.Decays]("Decays", "writes d = 2^((Now−Before)·Scale)
 			exp2 = vmath.FullExp2Parts
 		}
 		skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{now, before, decays, rates}, func(at skeleton.DoubleSlot) {
-			exponent := unsignedToDouble(at.Wide.Load(now).Sub(at.Wide.Load(before))).Mul(scale)
+			exponent := unsignedToDouble(at.F64.Load(now).Sub(at.F64.Load(before))).Mul(scale)
 			power, excess := exp2(exponent.Less(b.F64(forgotten)).Select(b.F64(vmath.LeastExponent64), exponent))
-			at.Wide.Store(decays, power.MulAdd(excess, power))
-			at.Wide.Store(rates, power.NegMulAdd(excess, b.F64(1).Sub(power)))
+			at.F64.Store(decays, power.MulAdd(excess, power))
+			at.F64.Store(rates, power.NegMulAdd(excess, b.F64(1).Sub(power)))
 		})
 	})
 })

@@ -71,7 +71,7 @@ var Quotients64 = define[loop.Quotients64]("Quotients64", "sets Results to Sums/
 		quotient := counts.Keep(sum.Div(total))
 		results.Store(quotient)
 		small := counts.And(sum.Abs().Less(b.F64(loop.SmallSum64))).And(total.Abs().Less(b.F64(loop.SmallTotal64)))
-		b.Rarely(at.Wide.And(small.Or(vmath.NotFinite(quotient.Add(total)))).Any(), func() { b.SetFlag("Rare") })
+		b.Rarely(at.F64.And(small.Or(vmath.NotFinite(quotient.Add(total)))).Any(), func() { b.SetFlag("Rare") })
 	})
 })
 
@@ -109,7 +109,7 @@ var Extremes64 = define[loop.Extremes64]("Extremes64", "sets Results to Extremes
 	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{results, extremes, norms}, func(at skeleton.DoubleSlot) {
 		extreme := norms.Load().IsNaN().Select(b.F64(math.NaN()), extremes.Load())
 		results.Store(extreme)
-		b.Rarely(at.Wide.And(extreme.Eq(b.F64(0))).Any(), func() { b.SetFlag("HasZero") })
+		b.Rarely(at.F64.And(extreme.Eq(b.F64(0))).Any(), func() { b.SetFlag("HasZero") })
 	})
 })
 
@@ -155,7 +155,7 @@ var Spreads64 = define[loop.Spreads64]("Spreads64", "finishes the sums of Moment
 		inRange := squares.GreaterEq(b.F64(0x1p-750)).And(squares.LessEq(b.F64(0x1p800))).Or(equal).AndNot(vmath.NotFinite(mean))
 		fault := counts.Keep(inRange.Select(deviations.Mul(b.F64(16)).Less(squares).Keep(b.F64(loop.OffCentre)), b.F64(loop.OutOfRange)))
 		faults.Store(fault)
-		b.Rarely(at.Wide.And(fault.NotEq(b.F64(0))).Any(), func() { b.SetFlag("Rare") })
+		b.Rarely(at.F64.And(fault.NotEq(b.F64(0))).Any(), func() { b.SetFlag("Rare") })
 	})
 })
 

@@ -17,10 +17,10 @@ var (
 func gram(b *simd.Builder, prefix string, lanes int) {
 	dim, index, along, left := b.Arg("Dim"), b.Cursor("Rows"), b.Cursor(prefix+"Along"), b.Len("Rows").Var()
 	w, zero := skeleton.NewRowWalk(b, dim, lanes, false), b.F64(0)
-	slots, load := func(at skeleton.Step) []skeleton.Slot { return at.Wide }, skeleton.Step.Widened
+	slots, load := func(at skeleton.Step) []skeleton.Slot { return at.F64 }, skeleton.Step.Widened
 	if prefix != "" {
-		zero, slots = b.F32(0), func(at skeleton.Step) []skeleton.Slot { return at.Narrow }
-		load = func(at skeleton.Step, p simd.Ptr, i int) simd.Vec { return at.Narrow[i].Load(p) }
+		zero, slots = b.F32(0), func(at skeleton.Step) []skeleton.Slot { return at.F32 }
+		load = func(at skeleton.Step, p simd.Ptr, i int) simd.Vec { return at.F32[i].Load(p) }
 	}
 	for _, count := range []int{4, 1} {
 		b.While(left.AtLeast(count), func() {
@@ -79,7 +79,7 @@ func mix(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), simd.WideLanes, false)
 	dots, ofY, ofX := w.Sums(b.F64(0)), b.Field("A").Splat(), b.Field("B").Splat()
 	w.Along(1, []simd.Ptr{b.Pointer("Y"), b.Pointer("X"), b.Pointer("Z")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
+		for i, s := range at.F64 {
 			y := s.Load(p[1]).MulAdd(ofX, s.Load(p[0]).Mul(ofY))
 			s.Store(p[0], y)
 			dots[i].Set(s.Load(p[2]).MulAdd(y, dots[i]))

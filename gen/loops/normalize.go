@@ -26,7 +26,7 @@ func sumSquares(b *simd.Builder) {
 					b.If(distant.IsZero().Not(), func() { skeleton.Prefetch(p[0].At(ahead), unroll*simd.WideLanes) })
 				}
 				for i, sum := range ways[way] {
-					v := at.Narrow[i].Load(p[0])
+					v := at.F32[i].Load(p[0])
 					sum.Set(v.MulAdd(v, sum))
 				}
 			})
@@ -72,7 +72,7 @@ func divideByNorms(b *simd.Builder) {
 		b.Repeat(b.Arg("Rows"), func() {
 			by := factor.Splat()
 			w.Along(unroll, []simd.Ptr{dst, x}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-				for _, s := range at.Narrow {
+				for _, s := range at.F32 {
 					s.Store(p[0], divided(s.Load(p[1]), by))
 				}
 			})

@@ -19,7 +19,7 @@ func preciseSums(b *simd.Builder) {
 	b.Repeat(b.Arg("Rows"), func() {
 		squares, products := w.Sums(b.F64(0)), w.Sums(b.F64(0))
 		w.Along(1, []simd.Ptr{x, y}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-			for i := range at.Wide {
+			for i := range at.F64 {
 				v := at.Widened(p[0], i)
 				squares[i].Set(v.MulAdd(v, squares[i]))
 				products[i].Set(v.MulAdd(at.Widened(p[1], i), products[i]))
@@ -41,7 +41,7 @@ func preciseMix(b *simd.Builder) {
 		ofX, ofY, ofSum := factors.Splat(), factors.At(1).Splat(), factors.At(2).Splat()
 		w.Along(1, []simd.Ptr{dst, x, y}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 			half := func(i int) simd.Vec { return at.Widened(p[1], i).Mul(ofX).Add(at.Widened(p[2], i).Mul(ofY)).Mul(ofSum) }
-			at.Narrow[0].Store(p[0], simd.Narrow(half(0), half(1)))
+			at.F32[0].Store(p[0], simd.Narrow(half(0), half(1)))
 		})
 		factors.Step(3)
 		for _, p := range []simd.Ptr{dst, x, y} {

@@ -77,10 +77,10 @@ func dotTile(b *simd.Builder, rows, queries []simd.Ptr) [][]simd.Wide {
 			for vec := first; vec < first+together; vec++ {
 				q := make([]simd.Vec, len(queries))
 				for h := range q {
-					q[h] = at.Narrow[vec].Load(p[len(rows)+h])
+					q[h] = at.F32[vec].Load(p[len(rows)+h])
 				}
 				for r := range rows {
-					x := at.Narrow[vec].Load(p[r])
+					x := at.F32[vec].Load(p[r])
 					for h := range q {
 						sums[h][r][vec].Set(x.MulAdd(q[h], sums[h][r][vec]))
 					}
@@ -145,19 +145,19 @@ func queryMerge(b *simd.Builder) {
 			if first {
 				return at.Widened(p[0], half)
 			}
-			return at.Wide[half].Load(p[1]).MulAdd(keep, at.Widened(p[0], half))
+			return at.F64[half].Load(p[1]).MulAdd(keep, at.Widened(p[0], half))
 		}
 		starts := []simd.Ptr{b.Pointer("Block"), b.Pointer("Sums"), b.Pointer("Results")}
 		b.IfElse(b.IsNil("Results"), func() {
 			walk.Along(1, starts[:2], func(p []simd.Ptr, at skeleton.Step, _ int) {
-				for half, slot := range at.Wide {
+				for half, slot := range at.F64 {
 					slot.Store(p[1], merged(p, at, half))
 				}
 			})
 		}, func() {
 			walk.Along(1, starts, func(p []simd.Ptr, at skeleton.Step, _ int) {
 				result := simd.Narrow(merged(p, at, 0).Mul(scale), merged(p, at, 1).Mul(scale))
-				at.Narrow[0].Store(p[2], result)
+				at.F32[0].Store(p[2], result)
 				b.Rarely(vmath.NotFinite(result).Any(), func() { b.SetFlag("Rare") })
 			})
 		})

@@ -17,5 +17,5 @@ func scale(b *simd.Builder) {
 var Scale64 = define[loop.Scale64]("Scale64", "sets Dst = Factor·X.", func(b *simd.Builder) {
 	dst, x := b.Cursor("Dst"), b.Cursor("X")
 	factor := b.Field("Factor").Splat()
-	skeleton.EachDouble(b, b.Len("X"), []simd.Ptr{dst, x}, func(at skeleton.DoubleSlot) { at.Wide.Store(dst, at.Wide.Load(x).Mul(factor)) })
+	skeleton.EachDouble(b, b.Len("X"), []simd.Ptr{dst, x}, func(at skeleton.DoubleSlot) { at.F64.Store(dst, at.F64.Load(x).Mul(factor)) })
 })

@@ -26,7 +26,7 @@ func weightShares(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
 	sums, gross := w.Sums(b.F64(0)), w.Sums(b.F64(0))
 	w.Along(1, []simd.Ptr{b.Pointer("Shares"), b.Pointer("Weights")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
+		for i, s := range at.F64 {
 			weight := at.Widened(p[1], i)
 			s.Store(p[0], weight)
 			sums[i].Set(sums[i].Add(weight))
@@ -67,7 +67,7 @@ func scoreShares(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
 	sums, top, scale := w.Sums(b.F64(0)), b.Field("Top").Splat(), b.Field("Scale").Splat()
 	w.Along(1, []simd.Ptr{b.Pointer("Shares"), b.Pointer("Scores")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
+		for i, s := range at.F64 {
 			share := s.Part.Keep(scoreShare(at.Widened(p[1], i), top, scale))
 			s.Store(p[0], share)
 			sums[i].Set(sums[i].Add(share))
@@ -82,7 +82,7 @@ func rowDots(b *simd.Builder) {
 		v, _ := b.Pointer("V").Splat().Widen()
 		w := skeleton.NewRowWalk(b, b.Arg("Rows"), b.Lanes(simd.F64), false)
 		w.Along(1, []simd.Ptr{b.Pointer("Dots"), b.Pointer("X")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-			at.Wide[0].Store(p[0], at.Widened(p[1], 0).MulAdd(v, at.Wide[0].Load(p[0])))
+			at.F64[0].Store(p[0], at.Widened(p[1], 0).MulAdd(v, at.F64[0].Load(p[0])))
 		})
 		b.Return()
 	})
@@ -97,7 +97,7 @@ func rowDots(b *simd.Builder) {
 			}
 			ahead := x.Var()
 			w.Along(1, append(rows, b.Pointer("V")), func(p []simd.Ptr, at skeleton.Step, _ int) {
-				for i := range at.Wide {
+				for i := range at.F64 {
 					v := at.Widened(p[count], i)
 					for r, sum := range sums {
 						sum[i].Set(at.Widened(p[r], i).MulAdd(v, sum[i]))
@@ -119,7 +119,7 @@ func centreDots(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
 	sums, origin := w.Sums(b.F64(0)), b.Field("Origin").Splat()
 	w.Along(1, []simd.Ptr{b.Pointer("Dots"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
+		for i, s := range at.F64 {
 			dot, share := s.Load(p[0]).Sub(origin), s.Load(p[1])
 			s.Store(p[0], dot)
 			sums[i].Set(nonzero(share).Keep(dot).MulAdd(share, sums[i]))
@@ -136,7 +136,7 @@ func shareGradients(b *simd.Builder) {
 		half := func(s skeleton.Slot) simd.Vec {
 			return shareGradient(s.Load(p[1]).Sub(origin).Mul(factor), s.Load(p[2]), ofWeights)
 		}
-		at.Narrow[0].Store(p[0], simd.Narrow(half(at.Wide[0]), half(at.Wide[1])))
+		at.F32[0].Store(p[0], simd.Narrow(half(at.F64[0]), half(at.F64[1])))
 	})
 }
 
@@ -148,7 +148,7 @@ func outer(b *simd.Builder) {
 	b.If(b.Arg("Stride").Eq(b.Int(1)), func() {
 		w, v := skeleton.NewRowWalk(b, b.Arg("Rows"), b.Lanes(simd.F32), false), b.Pointer("V").Splat()
 		w.Along(1, []simd.Ptr{b.Pointer("Dst"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-			at.Narrow[0].Store(p[0], times(at.Wide[0].Load(p[1]), at.Wide[1].Load(p[1]))(v))
+			at.F32[0].Store(p[0], times(at.F64[0].Load(p[1]), at.F64[1].Load(p[1]))(v))
 		})
 		b.Return()
 	})
@@ -174,7 +174,7 @@ func outer(b *simd.Builder) {
 		weighted := times(share, share)
 		w.Along(4, []simd.Ptr{dst, b.Pointer("V")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 			const ahead = 512 // without a prefetch, the stores wait for few lines at once
-			s := at.Narrow[0]
+			s := at.F32[0]
 			if s.Offset%loop.LineFloats == 0 {
 				p[0].At(s.Offset + ahead).Prefetch()
 			}

@@ -15,14 +15,14 @@ var (
 func narrowFloats(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
 	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		at.Narrow[0].Store(p[1], simd.Narrow(at.Wide[0].Load(p[0]), at.Wide[1].Load(p[0])))
+		at.F32[0].Store(p[1], simd.Narrow(at.F64[0].Load(p[0]), at.F64[1].Load(p[0])))
 	})
 }
 
 func carry(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
 	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-		for i, s := range at.Wide {
+		for i, s := range at.F64 {
 			s.Store(p[0], s.Load(p[0]).Add(at.Widened(p[1], i)))
 		}
 	})

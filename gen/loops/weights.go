@@ -35,7 +35,7 @@ func eachWeighedRun(b *simd.Builder, body func(r weighedRun)) {
 func (r weighedRun) fill(b *simd.Builder, weigh func(register int, value simd.Vec) simd.Vec) (total simd.Vec) {
 	totals := r.walk.Sums(b.F64(0))
 	r.walk.Along(1, []simd.Ptr{r.weights, r.values}, func(p []simd.Ptr, step skeleton.Step, _ int) {
-		for i, at := range step.Narrow {
+		for i, at := range step.F32 {
 			weight := at.Part.Keep(weigh(i, at.Load(p[1])))
 			at.Store(p[0], weight)
 			lo, hi := weight.Widen()
@@ -68,7 +68,7 @@ func softmaxWeights(b *simd.Builder) {
 	eachWeighedRun(b, func(r weighedRun) {
 		top := before.Var() // the targets may disagree on it beside a NaN, but then the total is NaN on all of them
 		r.walk.Along(1, []simd.Ptr{r.values}, func(p []simd.Ptr, step skeleton.Step, _ int) {
-			for _, at := range step.Narrow {
+			for _, at := range step.F32 {
 				top.Set(top.Max(at.Part.Select(at.Load(p[0]), before)))
 			}
 		})

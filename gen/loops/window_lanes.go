@@ -77,6 +77,6 @@ var Magnitudes = define[loop.Magnitudes]("Magnitudes", "widens Seen to take in t
 		x.Step(ways * side)
 		left.Step(-ways * side)
 	})
-	skeleton.EachDouble(b, left, []simd.Ptr{x}, func(at skeleton.DoubleSlot) { watch.Both(at.Wide.Load(x)) })
+	skeleton.EachDouble(b, left, []simd.Ptr{x}, func(at skeleton.DoubleSlot) { watch.Both(at.F64.Load(x)) })
 	watch.End()
 })

@@ -12,26 +12,26 @@ var ShortWindow = define[loop.ShortWindow]("ShortWindow", "writes a moving avera
 	b.EitherWay("Rising", func(rising bool) { shortWindow(b, rising) })
 })
 
-// shortWindow makes two passes in float32. The first sums the run that starts at each element,
-// and the second adds up each window's single steps and runs. Both go backward, which lets Dst be X.
+// shortWindow makes two passes in float32. The first sums the piece that starts at each element,
+// and the second adds up each window's single steps and pieces. Both go backward, which lets Dst be X.
 //
-// With rising weights, step j of a run weighs (j+½) + (the steps before the run + ½). Neither part is zero, so an infinity stays one.
+// With rising weights, step j of a piece weighs (j+½) + (the steps before the piece + ½). Neither part is zero, so an infinity stays one.
 func shortWindow(b *simd.Builder, rising bool) {
 	unit := b.Field("Unit").Splat()
 	dim := b.Arg("Dim")
-	runStride := b.Arg("RunSteps").Mul(dim)
-	// oldest is where the window of the first output starts, and firstRun where its runs do.
-	firstRun := b.Pointer("X").Add(dim.Sub(runStride.Mul(b.Arg("Runs"))))
-	oldest := firstRun.Add(b.Arg("Singles").Mul(dim).Times(-1))
+	pieceStride := b.Arg("PieceSteps").Mul(dim)
+	// oldest is where the window of the first output starts, and firstPiece where its pieces do.
+	firstPiece := b.Pointer("X").Add(dim.Sub(pieceStride.Mul(b.Arg("Pieces"))))
+	oldest := firstPiece.Add(b.Arg("Singles").Mul(dim).Times(-1))
 
-	b.If(b.Arg("Runs").AtLeast(1), func() {
+	b.If(b.Arg("Pieces").AtLeast(1), func() {
 		ways := 8
 		if rising { // each way holds two sums
 			ways = b.Registers / 4
 		}
-		descend(b, b.Arg("Runs").Plus(-1).Mul(runStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
+		descend(b, b.Arg("Pieces").Plus(-1).Mul(pieceStride).Add(b.Arg("N")), ways, func(at simd.Int, f floats) {
 			sums, ramps := f.zeros(), f.zeros()
-			f.taps(b.Arg("RunSteps"), firstRun.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
+			f.taps(b.Arg("PieceSteps"), firstPiece.Add(at), dim, unit.Mul(b.F32(0.5)), unit, func(i int, x, weight simd.Vec) {
 				sums[i].Set(x.MulAdd(unit, sums[i]))
 				if rising {
 					ramps[i].Set(x.MulAdd(weight, ramps[i]))
@@ -49,16 +49,16 @@ func shortWindow(b *simd.Builder, rising bool) {
 		totals := f.zeros()
 		plain := func(i int, x, _ simd.Vec) { totals[i].Set(totals[i].Add(x)) }
 		weighted := func(i int, x, weight simd.Vec) { totals[i].Set(x.MulAdd(weight, totals[i])) }
-		runs := func(visit func(int, simd.Vec, simd.Vec), beside ...simd.Ptr) {
-			f.taps(b.Arg("Runs"), b.Pointer("Sums").Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit, beside...)
+		addPieces := func(visit func(int, simd.Vec, simd.Vec), beside ...simd.Ptr) {
+			f.taps(b.Arg("Pieces"), b.Pointer("Sums").Add(at), pieceStride, b.Field("FirstPiece").Splat(), b.Field("PieceGap").Splat(), visit, beside...)
 		}
 		if rising {
 			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, weighted)
 			ramps := b.Pointer("Ramps").Add(at).Var()
-			runs(func(i int, sum, weight simd.Vec) { plain(i, sum.MulAdd(weight, f.load(ramps, i)), weight) }, ramps)
+			addPieces(func(i int, sum, weight simd.Vec) { plain(i, sum.MulAdd(weight, f.load(ramps, i)), weight) }, ramps)
 		} else {
 			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, func(i int, x, _ simd.Vec) { weighted(i, x, unit) })
-			runs(plain)
+			addPieces(plain)
 		}
 		f.prefetch(oldest.Add(at).At(-loop.ShortChunk))
 		scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()

@@ -3,23 +3,23 @@ package skeleton
 import "github.com/wavg/wavg/gen/simd"
 
 // A DoubleSlot is the place of one register of float64 lanes, in slices of 32-bit and of 64-bit elements.
-type DoubleSlot struct{ Narrow, Wide simd.Part }
+type DoubleSlot struct{ F32, F64 simd.Part }
 
 // Load reads values of either type as float64.
 func (at DoubleSlot) Load(f Float, p simd.Ptr) simd.Vec {
 	if f.Is64 {
-		return at.Wide.Load(p)
+		return at.F64.Load(p)
 	}
-	return at.Narrow.LoadWidened(p)
+	return at.F32.LoadWidened(p)
 }
 
 // Store is the reverse of Load.
 func (at DoubleSlot) Store(f Float, p simd.Ptr, x simd.Vec) {
 	if f.Is64 {
-		at.Wide.Store(p, x)
+		at.F64.Store(p, x)
 		return
 	}
-	at.Narrow.StoreNarrowed(p, x)
+	at.F32.StoreNarrowed(p, x)
 }
 
 // DoubleSlotOf is the lanes i for which skip + i < n.

@@ -12,7 +12,7 @@ type RowWalk struct {
 }
 
 // A Step is the slots, of F32 and of F64, that cover the lanes of a RowWalk.
-type Step struct{ Narrow, Wide []Slot }
+type Step struct{ F32, F64 []Slot }
 
 // NewRowWalk is a walk along rows of dim values. short promises that they fit in one step.
 func NewRowWalk(b *simd.Builder, dim simd.Int, lanes int, short bool) RowWalk {
@@ -21,11 +21,11 @@ func NewRowWalk(b *simd.Builder, dim simd.Int, lanes int, short bool) RowWalk {
 		rest = dim.And(b.Int(lanes - 1))
 	}
 	w.tail = w.whole(0)
-	for i, at := range w.tail.Narrow {
-		w.tail.Narrow[i].Part = b.Part(simd.F32, rest, at.Offset)
+	for i, at := range w.tail.F32 {
+		w.tail.F32[i].Part = b.Part(simd.F32, rest, at.Offset)
 	}
-	for i, at := range w.tail.Wide {
-		w.tail.Wide[i].Part = b.Part(simd.F64, rest, at.Offset)
+	for i, at := range w.tail.F64 {
+		w.tail.F64[i].Part = b.Part(simd.F64, rest, at.Offset)
 	}
 	return w
 }
@@ -78,10 +78,10 @@ func (w RowWalk) Along(unroll int, starts []simd.Ptr, body func(p []simd.Ptr, at
 
 // Widened reads the i-th F64 slot of a step from float32. Lanes past the end are zero.
 func (s Step) Widened(p simd.Ptr, i int) simd.Vec {
-	if s.Wide[i].Part.Whole() {
-		return p.At(s.Wide[i].Offset).LoadWidened()
+	if s.F64[i].Part.Whole() {
+		return p.At(s.F64[i].Offset).LoadWidened()
 	}
-	lo, hi := s.Narrow[i/2].Load(p).Widen()
+	lo, hi := s.F32[i/2].Load(p).Widen()
 	return []simd.Vec{lo, hi}[i%2]
 }
 

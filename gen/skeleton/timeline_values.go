@@ -19,7 +19,7 @@ func (t *Timeline) channels() simd.Part {
 	if t.Scans() || t.ragged == nil {
 		return simd.Part{}
 	}
-	return t.ragged[0].Wide
+	return t.ragged[0].F64
 }
 
 // Load reads the values of a moment.

@@ -192,7 +192,7 @@ func (w windowWalk) mayBeFlat(at windowCursor, steps simd.Int) simd.Test {
 	unless := func(holds func(i int) simd.Cond) {
 		var found []simd.Cond
 		for i, slot := range w.slots {
-			found = append(found, slot.Wide.And(holds(i)))
+			found = append(found, slot.F64.And(holds(i)))
 		}
 		b.If(AnyOf(found).Not(), func() { may.Set(b.Int(0)) })
 	}

@@ -185,7 +185,7 @@ func (l windowLanes) walk(from windowCursor, n simd.Int, direction int, next fun
 
 // fetcher returns the function that asks for the memory ahead of a cursor. It leaves out the last few channels, which share their lines with others.
 func (l windowLanes) fetcher(at windowCursor, withOutputs bool) func() {
-	if !l.slots[0].Wide.Whole() {
+	if !l.slots[0].F64.Whole() {
 		return func() {}
 	}
 	ahead, series := l.b.Arg("Ahead"), []simd.Ptr{at.value}

@@ -37,7 +37,7 @@ type Windows struct {
 
 	Steps, Block, Lead int
 	AllSteps           int // Steps, or a multiple for several rows that follow each other
-	LastBlock          int // the step at which it starts
+	LastBlock          int // the step at which the last block starts
 	Skip               int // the steps in memory between a block and its lead: the Gap, unless that was cut out
 	Growing            int // the blocks that start before this step have windows that are not full
 	Reach              int // the most steps that any lane has before the first block's middle

@@ -3,19 +3,19 @@ package loop
 // ShortWindow is the argument of the loop of that name. It writes N elements, and reads a window's length before them.
 type ShortWindow struct {
 	Dst, X      *float32
-	Sums, Ramps *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
+	Sums, Ramps *float32 // scratch for N + (Pieces−1)·PieceSteps·Dim values
 	N, Dim      int
 	WindowPlan
 }
 
-// WindowPlan is how ShortWindow sums a window: Singles steps, and then Runs runs of RunSteps steps each.
+// WindowPlan is how ShortWindow sums a window: Singles steps one by one, and then Pieces × PieceSteps steps, a piece at a time.
 type WindowPlan struct {
-	Runs, RunSteps, Singles int
-	Rising                  bool
+	Pieces, PieceSteps, Singles int
+	Rising                      bool
 
-	Unit             float32 // a power of two that keeps the sums finite
-	FirstRun, RunGap float32 // Singles+½ and RunSteps
-	Scale, ScaleRest float32 // their sum is 1/(Unit × the sum of the weights), and both are positive
+	Unit                 float32 // a power of two that keeps the sums finite
+	FirstPiece, PieceGap float32 // Singles+½ and PieceSteps
+	Scale, ScaleRest     float32 // their sum is 1/(Unit × the sum of the weights), and both are positive
 }
 
 // ShortChunk is the N at which the scratch of ShortWindow stays in the fastest cache.

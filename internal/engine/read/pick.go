@@ -23,7 +23,7 @@ func pick[F view.Float](path isa.Path, dst []F, b *view.Batch[F], last bool) []F
 	flags, lengths, split := mask.IsFlags(b.Mask), mask.IsLengths(b.Mask), b.IsSplit()
 	var keepEnd uint64 // a bit for each of 64 items, which is set if it is known to keep the wanted end of its span
 	var words [searchLen/64 + 2]uint64
-	window, windowEnd := mask.Bitmap{Words: words[:]}, 0
+	scanned, scannedEnd := mask.Bitmap{Words: words[:]}, 0
 	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
 		lo, hi := item*b.Len, (item+1)*b.Len
 		if split {
@@ -41,11 +41,11 @@ func pick[F view.Float](path isa.Path, dst []F, b *view.Batch[F], last bool) []F
 		case split || b.Len > 64:
 			hi = endOfKept(path, &b.Mask, lo, hi)
 		default: // short items share a scan
-			if hi > windowEnd {
-				window.First, windowEnd = lo, min(lo+searchLen, b.Count*b.Len)
-				scanFlags(path, window.Words, &b.Mask, lo, windowEnd-lo)
+			if hi > scannedEnd {
+				scanned.First, scannedEnd = lo, min(lo+searchLen, b.Count*b.Len)
+				scanFlags(path, scanned.Words, &b.Mask, lo, scannedEnd-lo)
 			}
-			hi = lo + bits.Len64(window.Word(lo, hi))
+			hi = lo + bits.Len64(scanned.Word(lo, hi))
 		}
 		at := endOf(lo, hi, last)
 		switch out := dst[item*dim:][:dim]; {

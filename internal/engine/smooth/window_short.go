@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// shortWindow is the most steps that are summed outright, in runs whose length and number add up to at most deepest.
+	// shortWindow is the most steps that are summed outright, in pieces whose length and number add up to at most deepest.
 	// No value then passes through more than 18 roundings.
 	shortWindow, deepest = 64, 16
 	// directWindow is the most steps that are summed in one pass.
@@ -81,7 +81,7 @@ func windowPlans(rising bool) (plans [shortWindow + 1]loop.WindowPlan) {
 	return plans
 }
 
-// plan picks the length of run that needs the fewest loads, and splits the division by the total weight
+// plan picks the length of piece that needs the fewest loads, and splits the division by the total weight
 // into a power of two, which comes before the sums, and a factor in two parts, which comes after.
 func (m shortMean) plan() loop.WindowPlan {
 	p := loop.WindowPlan{Singles: m.steps, Rising: m.rising}
@@ -91,10 +91,10 @@ func (m shortMean) plan() loop.WindowPlan {
 			loads += m.steps / n
 		}
 		if loads < least && n+m.steps/n <= deepest {
-			least, p.Runs, p.RunSteps, p.Singles = loads, m.steps/n, n, m.steps%n
+			least, p.Pieces, p.PieceSteps, p.Singles = loads, m.steps/n, n, m.steps%n
 		}
 	}
-	p.FirstRun, p.RunGap = float32(p.Singles)+0.5, float32(p.RunSteps)
+	p.FirstPiece, p.PieceGap = float32(p.Singles)+0.5, float32(p.PieceSteps)
 
 	ceiling := float64(int(1) << bits.Len(uint(m.total())-1))
 	scale := ceiling / m.total()
@@ -119,14 +119,14 @@ func (m shortMean) sumWindows(p *panel[float32]) {
 		for at := end - p.dim; at >= first; at -= p.dim {
 			sumChunks(p, &args, at, at+p.channels, tileSize)
 		}
-	case args.Runs == 0 || end <= len(small[0]):
+	case args.Pieces == 0 || end <= len(small[0]):
 		args.Sums, args.Ramps = &small[0][0], &small[1][0]
 		sumChunks(p, &args, first, end, tileSize)
 	default:
 		const room = loop.ShortChunk + shortSpan + loop.LineFloats
 		sums := scratch.Float32.Get(2 * room)
 		// The first pass stores from the end down. This start puts its stores on cache lines.
-		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*p.dim) & (loop.LineFloats - 1)
+		skip := -(min(loop.ShortChunk, end-first) + (args.Pieces-1)*args.PieceSteps*p.dim) & (loop.LineFloats - 1)
 		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
 		sumChunks(p, &args, first, end, loop.ShortChunk)
 		scratch.Float32.Put(sums)

@@ -30,12 +30,12 @@ type job[F view.Float] struct {
 	moving.Statistic
 	first, end int
 
-	block   int // steps
+	block   int // the steps of a block
 	middle  int // whole blocks between a window's tail and its head
 	lead    int // steps from the oldest of a block's first window to its middle
 	stretch int // the most steps of a lane, in whole blocks
-	rows    int // the most of a lane, if it has whole ones, and otherwise 1
-	groups  int // the most of a tile
+	rows    int // the most whole rows in a lane, or 1 if a lane has only a stretch of a row
+	groups  int // the most groups of lanes in a tile
 	blocks  int // in the longest row
 
 	inStretches bool // the lanes hold stretches of time, and the groups channels; otherwise the lanes hold channels
@@ -49,7 +49,7 @@ type job[F view.Float] struct {
 	partials []float64 // of each block of each channel, if windows have middles
 	fields   int       // in each partial
 
-	watched moving.Range // unless zero, the job stops when it meets a magnitude outside
+	watched moving.Range // unless zero, the job stops when it meets a magnitude outside this range
 }
 
 // slide writes all the outputs, of which those that are rare may be wrong.

@@ -67,8 +67,8 @@ func rangeOf(seen loop.Extent) moving.Range {
 	return moving.Range{Least: seen.Least, Most: 2 * seen.Most}
 }
 
-// eachSpan visits the job's elements in a slice that has dim to a step, of which it takes some channels, a few neighbours at a time.
-func (j *job[F]) eachSpan(dim, channels int, visit func(lo, hi int)) {
+// eachPiece covers the job's elements with ranges of neighbours, in a slice that has dim elements to a step. It takes the first channels of each step.
+func (j *job[F]) eachPiece(dim, channels int, visit func(lo, hi int)) {
 	lo, hi := 0, 0
 	add := func(start, n int) {
 		if start != hi || hi-lo+n > jobSize {
@@ -98,7 +98,7 @@ func (j *job[F]) eachSpan(dim, channels int, visit func(lo, hi int)) {
 // magnitudes is a range that holds the job's values or weights.
 func (j *job[F]) magnitudes(x []F, dim, channels int) moving.Range {
 	args := loop.Magnitudes{Seen: nothingSeen()}
-	j.eachSpan(dim, channels, func(lo, hi int) {
+	j.eachPiece(dim, channels, func(lo, hi int) {
 		args.X = view.Cast[float64](x[lo:hi])
 		wavg.On(j.Path).Magnitudes(&args)
 	})
@@ -107,7 +107,7 @@ func (j *job[F]) magnitudes(x []F, dim, channels int) moving.Range {
 
 // scale writes the values times a factor to Dst, and makes those the values.
 func (j *job[F]) scale(factor float64) {
-	j.eachSpan(j.Dim, j.Channels, func(lo, hi int) {
+	j.eachPiece(j.Dim, j.Channels, func(lo, hi int) {
 		wavg.On(j.Path).Scale64(&loop.Scale64{Dst: view.Cast[float64](j.Dst[lo:hi]), X: view.Cast[float64](j.X[lo:hi]), Factor: factor})
 	})
 	j.X = j.Dst

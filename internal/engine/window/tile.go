@@ -10,9 +10,9 @@ type tile struct {
 	channels int
 }
 
-// A lane is a stretch of a row, or some whole rows. Lanes that hold channels all have the same.
+// A lane is a stretch of a row, or some whole rows. Lanes that hold channels all have the same stretch.
 type lane struct {
-	block    int // the index of its first, among those of all the job's rows
+	block    int // the index of its first block, among the blocks of all the job's rows
 	start    int // the element of its first step, in channel 0
 	position int // of that step in the row
 	steps    int // 0 in a lane that is idle
