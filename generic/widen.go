@@ -18,7 +18,10 @@ func Widen[F Float](dst []F, v Values[F]) []F {
 func ToFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 	dst = check.Narrow("generic.ToFloat16", dst, x)
 	for i, v := range x {
-		dst[i] = S(half.ToFloat16(narrowed(v)))
+		if arith.Is64[F]() {
+			v = F(half.OddFloat32(float64(v))) // so that it is not rounded twice
+		}
+		dst[i] = S(half.ToFloat16(float32(v)))
 	}
 	return dst
 }
@@ -27,17 +30,12 @@ func ToFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 func ToBFloat16[S ~uint16, F Float](dst []S, x []F) []S {
 	dst = check.Narrow("generic.ToBFloat16", dst, x)
 	for i, v := range x {
-		dst[i] = S(half.ToBFloat16(narrowed(v)))
+		if arith.Is64[F]() {
+			v = F(half.OddFloat32(float64(v))) // so that it is not rounded twice
+		}
+		dst[i] = S(half.ToBFloat16(float32(v)))
 	}
 	return dst
-}
-
-// narrowed is a float32 that rounds to the same 16 bits as x would.
-func narrowed[F Float](x F) float32 {
-	if arith.Is64[F]() {
-		return half.OddFloat32(float64(x))
-	}
-	return float32(x)
 }
 
 // ToInt8 quantises x in len(scales) blocks, and sets scales. See kernels.ToInt8.
