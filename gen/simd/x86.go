@@ -56,10 +56,10 @@ var avoFiller = regexp.MustCompile(`\n(\nl)|// func .*\n`)
 // x86 is the back end of both AVX2 and AVX-512. Operands are in Go's order, result last.
 type x86 struct {
 	*Builder
-	fn        *ir.Function
-	constants map[string]constant
-	loads     map[register]bool // results of whole loads
-	evex      bool              // AVX-512
+	fn         *ir.Function
+	constants  map[string]constant
+	fromMemory map[register]bool // results of whole loads
+	evex       bool              // AVX-512
 }
 
 // x86General leaves out SP, BP and R15.
@@ -133,7 +133,7 @@ func (a *x86) source(x Vec) x86Operand {
 
 // preferSecond swaps the operands of an operation that commutes if only the first could be read from memory.
 func (a *x86) preferSecond(x, y Vec) (Vec, Vec) {
-	if y.constant == nil && (x.constant != nil || a.loads[x.register]) {
+	if y.constant == nil && (x.constant != nil || a.fromMemory[x.register]) {
 		return y, x
 	}
 	return x, y

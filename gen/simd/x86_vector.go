@@ -344,7 +344,7 @@ func (a *x86) lookUp(z Vec, table []Vec, index Vec) {
 func (a *x86) load(z Vec, p Ptr) {
 	at := addressOf(p)
 	a.op("VMOVUPS", a.memoryAt(at), a.out(z))
-	a.code[len(a.code)-1].loads, a.loads[z.register] = &at, true
+	a.code[len(a.code)-1].loads, a.fromMemory[z.register] = &at, true
 }
 
 func (a *x86) loadSplat(z Vec, p Ptr) {

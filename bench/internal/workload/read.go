@@ -6,6 +6,7 @@ import (
 
 	"github.com/wavg/wavg/bench/internal/limit"
 	"github.com/wavg/wavg/bench/internal/timing"
+	"github.com/wavg/wavg/internal/arith"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -80,7 +81,7 @@ func readCalls(ranges []byteRange) (calls []loop.ReadRuns) {
 	var runs []loop.Run
 	for _, r := range ranges {
 		for start := r.start &^ (loop.LineBytes - 1); start < r.end && r.start < r.end; start += bytesPerCall {
-			lines := (min(r.end-start, bytesPerCall) + loop.LineBytes - 1) / loop.LineBytes
+			lines := arith.DivideUp(min(r.end-start, bytesPerCall), loop.LineBytes)
 			runs = append(runs, loop.Run{start, start + bytesAhead, lines / 4, lines % 4})
 		}
 	}
