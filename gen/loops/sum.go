@@ -34,6 +34,7 @@ type weightedSum struct {
 
 // A sumRun is the run in hand.
 type sumRun struct {
+	record              simd.Ptr // its loop.SumRun
 	rows                sumRows
 	length              simd.Int
 	weights, results    simd.Ptr
@@ -45,18 +46,22 @@ func ofRun(run simd.Ptr, field string) simd.Ptr { return simd.FieldOf[loop.SumRu
 
 // eachRun calls body with each of a loop's Runs.
 func eachRun(b *simd.Builder, body func(run simd.Ptr)) {
-	run := b.Cursor("Runs")
-	end := run.As(simd.U8).Add(b.Len("Runs").Times(int(unsafe.Sizeof(loop.SumRun{}))))
+	run, end := b.Cursor("Runs"), endOfRuns(b)
 	b.DoWhile(func() {
 		body(run)
 		run.Set(simd.Next[loop.SumRun](run))
-	}, run.Address().Less(end.Address()))
+	}, run.Address().Less(end))
+}
+
+func endOfRuns(b *simd.Builder) simd.Int {
+	return b.Pointer("Runs").Address().Add(b.Len("Runs").Times(int(unsafe.Sizeof(loop.SumRun{}))))
 }
 
 // runs finishes one run after another.
 func (s weightedSum) runs(rows sumRows) {
 	r := sumRun{rows: rows, weights: s.Cursor("Weights"), results: s.Cursor("Dst"), seen: s.F32(0).Var()}
 	eachRun(s.Builder, func(run simd.Ptr) {
+		r.record = run
 		rows.startRun(run)
 		r.divisor, r.reciprocal = ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat()
 		repeats := s.Arg("Repeats").Var()

@@ -16,9 +16,10 @@ func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 		end := rows.next.Add(rows.distance(n))
 		column, dst := rows.origin().Var(), r.results.Var() // copies, to be in registers: loading them for each strip slows a short run
 		widest := max(8, 64/s.Lanes(simd.F32))
+		stream := s.streamAhead(r, rows, left)
 		var c cover
 		c = s.newCover(advancing(column, dst), func(slots []skeleton.Slot) {
-			at := sumStrip{rows: rows, slots: slots, column: column}
+			at := sumStrip{rows: rows, slots: slots, column: column, stream: stream}
 			if len(slots) >= widest {
 				isLast := c.left.AtLeast(len(slots)*s.Lanes(simd.F32) + 1).Not()
 				at.isLast = &isLast
@@ -33,8 +34,9 @@ func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 			storeAll(dst, slots, sums)
 		})
 		if s.stored == storedFloat32 && 4*widest <= s.Registers {
-			// A wider strip reads memory more nearly in order. It takes longer to finish, which only a whole block repays.
-			s.If(n.AtLeast(loop.SumBlock), func() { c.asManyAsFit(2 * widest) })
+			// A wider strip reads memory more nearly in order. It takes longer to finish, which only a whole block repays,
+			// and only without a prefetch.
+			s.If(n.AtLeast(loop.SumBlock), func() { s.If(s.Arg("Ahead").IsZero(), func() { c.asManyAsFit(2 * widest) }) })
 		}
 		c.finish(halvings(widest))
 		rows.next.Set(end)
@@ -43,11 +45,30 @@ func (s weightedSum) inStrips(r sumRun, rows sumRows) {
 	}, left.AtLeast(1))
 }
 
+// streamAhead finds where a block of rows in order starts to prefetch: a block further on, or after the last block at the next run,
+// since padding may lie before that. left is how many rows follow the block.
+func (s weightedSum) streamAhead(r sumRun, rows sumRows, left simd.Int) *simd.Ptr {
+	if rows.listing != inOrder || s.stored != storedFloat32 {
+		return nil
+	}
+	stream := s.Int(0).Var().Ptr(simd.U8)
+	s.Rarely(s.Arg("Streams").IsZero().Not(), func() {
+		place := rows.next.Add(rows.distance(s.Arg("Ahead"))).Var()
+		s.If(left.IsZero(), func() {
+			next := simd.Next[loop.SumRun](r.record)
+			s.If(next.Address().Less(endOfRuns(s.Builder)), func() { place.Set(rows.distance(ofRun(next, "First").LoadInt())) })
+		})
+		stream.Set(rows.inRow(rows.origin(), place).As(simd.U8))
+	})
+	return &stream
+}
+
 // A sumStrip is the channels that are in registers at one time.
 type sumStrip struct {
 	rows   sumRows
 	slots  []skeleton.Slot
 	column simd.Ptr   // where it starts in row 0
+	stream *simd.Ptr  // a variable with the next line to prefetch, if the rows are one stream
 	isLast *simd.Test // whether it ends the row, or nil if that is likely
 }
 
@@ -93,7 +114,19 @@ func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int))
 	place, innerEnd := at.rows.next.Var(), end.Var()
 	s.Rarely(s.Arg("Ahead").IsZero().Not(), func() { innerEnd.Set(s.Int(0)) })
 	s.While(place.Less(end), func() {
-		s.If(innerEnd.IsZero(), func() { s.prefetchStrip(at, place.Add(at.rows.distance(s.Arg("Ahead")))) })
+		s.If(innerEnd.IsZero(), func() {
+			strip := func() { s.prefetchStrip(at, place.Add(at.rows.distance(s.Arg("Ahead")))) }
+			if at.stream == nil {
+				strip()
+				return
+			}
+			s.IfElse(s.Arg("Streams").IsZero(), strip, func() {
+				for offset := 0; offset < s.bytesOf(at); offset += loop.LineBytes {
+					at.stream.At(offset).PrefetchFar()
+				}
+				at.stream.Step(s.bytesOf(at))
+			})
+		})
 		s.DoWhile(func() {
 			visit(place)
 			place.Set(place.Add(at.rows.step))
@@ -101,10 +134,15 @@ func (s weightedSum) walk(at sumStrip, end simd.Int, visit func(place simd.Int))
 	})
 }
 
+// bytesOf is the size of a strip of one row.
+func (s weightedSum) bytesOf(at sumStrip) int {
+	return len(at.slots) * s.Lanes(simd.F32) * s.stored.size
+}
+
 // prefetchStrip asks for the strip of a later row, which may be one of another run.
 func (s weightedSum) prefetchStrip(at sumStrip, place simd.Int) {
 	later := at.rows.laterNumber(place)
-	row, bytes := at.rows.inRow(at.column, later).As(simd.U8), len(at.slots)*s.Lanes(simd.F32)*s.stored.size
+	row, bytes := at.rows.inRow(at.column, later).As(simd.U8), s.bytesOf(at)
 	for offset := 0; offset < bytes; offset += loop.LineBytes {
 		row.At(offset).Prefetch()
 	}

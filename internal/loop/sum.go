@@ -66,6 +66,7 @@ type WeightedSum struct {
 	Partial        *float64       // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
 	ListLast       unsafe.Pointer // the last entry of List that a prefetch may read
 	Ahead          int            // how many rows ahead to prefetch in strips, or 0
+	Streams        bool           // the strips prefetch in the order of addresses, since the rows follow each other
 	PrefetchPieces bool           // whether to prefetch in pieces
 	Rare           bool           // set if a result is not finite, and perhaps if many are huge
 }

@@ -69,9 +69,9 @@ func (w *worker) fold(dst []float32, stride, repeats int, partial []float64) (ra
 	default:
 		form.aim(&args.SumRows, &w.b, w.channel)
 		w.list(&args)
-		// Pieces of whole float32 rows are four plain streams, which the CPU prefetches best by itself.
+		// Whole float32 rows in order are one plain stream. Their pieces are four, which the CPU prefetches best by itself.
 		streams := form == ofFloat32 && args.List == nil && args.Stride == 4*w.channels
-		args.Ahead, args.PrefetchPieces = w.ahead, w.ahead > 0 && !streams
+		args.Ahead, args.Streams, args.PrefetchPieces = w.ahead, w.ahead > 0 && streams, w.ahead > 0 && !streams
 	}
 	args.PiecesFrom = form.piecesFrom(w.b.Dim)
 	form.sum(w.path, &args, &w.b)
