@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -9,6 +10,8 @@ import (
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(gcPercent)
+	// Untouched memory makes collections rare. Each is slow once the test of allocations has filled the heap profile.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	m.Run()
 }
 
