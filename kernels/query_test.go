@@ -73,6 +73,10 @@ func TestQueryPoolKeepsScoresThatOverflowFloat32(t *testing.T) {
 		got := kernels.QueryPool(nil, weights, kernels.Vector([]float32{1e30, 2e30}), []float32{1e30}, 1e60/math.Log(3))
 		testkit.AllNear(t, got, []float64{1.75e30}, 0, 1e-6)
 		testkit.AllNear(t, weights, []float64{0.25, 0.75}, 0, 1e-6)
+
+		got = kernels.QueryPool(nil, weights, kernels.Vector([]float32{0, -1e30}), []float32{1e30}, 1e60/math.Log(3))
+		testkit.AllNear(t, got, []float64{-0.25e30}, 0, 1e-6)
+		testkit.AllNear(t, weights, []float64{0.75, 0.25}, 0, 1e-6)
 	})
 }
 

@@ -64,6 +64,7 @@ func TestPoolingAtTheEndsOfTheRange(t *testing.T) {
 			{"a zero whose share is as small as p", f64.WeightedPowerMean(nil, vector(5, 0), v{1, 2e-300}, 1e-300), 5 * math.Exp(-2)},
 			{"an infinity whose share is", f64.WeightedPowerMean(nil, vector(5, inf), v{1, 2e-300}, -1e-300), 5 * math.Exp(2)},
 			{"a faint infinity in a geometric mean", f64.WeightedPowerMean(nil, vector(2, inf), v{1e300, 1e-300}, 0), inf},
+			{"an infinity that outweighs the rest of one", f64.WeightedPowerMean(nil, vector(2, inf), v{1e-300, 1e300}, 0), inf},
 			{"the greatest variance", combined, top},
 			{"a geometric mean over the whole range", f64.PowerMean(nil, vector(0x1p-1074, 0x1p1020), 0), 0x1p-27},
 			{"an infinity in a geometric mean", f64.WeightedPowerMean(nil, vector(2, inf), v{1, 1e-290}, 0), inf},

@@ -83,7 +83,7 @@ func (t *tile[F]) powerMean(floor float64) {
 	for o := 0; e.P < 0 && o < len(results); o++ { // the pivot is the least value, and rounding could take the mean past the greatest
 		lo, hi := t.flooredRange(o)
 		infinite := t.formula.P == 0 && math.IsInf(hi, 1) // however light its weight
-		if 0 < lo && lo <= hi && (results[o] > hi || infinite && results[o] > 0) {
+		if 0 < lo && lo <= hi && (results[o] > hi || infinite && !math.IsNaN(results[o])) {
 			results[o] = hi
 		}
 	}

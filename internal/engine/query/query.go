@@ -22,8 +22,8 @@ const (
 	// partLen is how many positions of a long item make one partial.
 	partLen = 512
 
-	// Below this temperature, products that underflow in float32 could show in the weights.
-	leastTemperature = 0x1p-60
+	// Beyond these temperatures, a score that underflows or overflows in float32 could show in the weights.
+	leastTemperature, mostTemperature = 0x1p-60, 0x1p60
 )
 
 // A call is the arguments of QueryPool, besides the batch.
@@ -72,7 +72,7 @@ func (c *call) items(b *view.Batch[float32], task parallel.Task) {
 			log = scoreLog{space.logged, lo, hi - lo}
 			view.Fill(log.scores, float32(math.Inf(-1)))
 		}
-		rare := c.temperature < leastTemperature
+		rare := c.temperature < leastTemperature || c.temperature > mostTemperature
 		if rare {
 			view.Fill(space.results, float32(math.NaN()))
 		} else {
