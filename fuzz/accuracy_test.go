@@ -11,17 +11,17 @@ import (
 
 // regressions are the calls that have shown a fault, by kernel.
 var regressions = map[string][]recipe{
-	"PowerAccumulator":        {{seed: 0x12b, count: 7, length: 4, dim: 376, values: draw.Patchwork, choice: 3}},  // the mean is the largest float32
-	"WeightedMeanBackward":    {{seed: 0xfd, count: 28, length: 42, dim: 3, values: draw.Adjacent, choice: 0xb6}}, // the weights cancel
-	"NormalizeBackward":       {{seed: 0x17, count: 1, length: 233, dim: 4, values: spread, choice: 0x7a}},        // dy lies along x
-	"PositionMean":            {randomRecipe(10477566279537699119)},                                               // ranks on ranges that overlap
-	"f64.WeightedMean":        {randomRecipe(3214137383584223565)},                                                // subnormal weights
-	"f64.WeightedSum":         {randomRecipe(1987976224536288948)},                                                // the least weight times the largest value
-	"f64.InverseVarianceMean": {randomRecipe(18374877320207170070)},                                               // the largest variance alone
-	"f64.MeanStdDev":          {randomRecipe(10865634623257362940)},                                               // the largest weights
-	"f64.Holt":                {randomRecipe(3868274769517763302), randomRecipe(0x12e)},                           // trends, and a level, just out of range
-	"f64.HoltWinters":         {randomRecipe(0x153)},                                                              // unstable over long gaps
-	"f64.WeightedPowerMean":   {randomRecipe(0x1cc), randomRecipe(4635962432824785044)},                           // the largest values; a zero at p = 1e-300
+	"PowerAccumulator":        {{seed: 0x12b, count: 7, length: 4, dim: 376, values: draw.Patchwork, choice: 3}},           // the mean is the largest float32
+	"WeightedMeanBackward":    {{seed: 0xfd, count: 28, length: 42, dim: 3, values: draw.Adjacent, choice: 0xb6}},          // the weights cancel
+	"NormalizeBackward":       {{seed: 0x17, count: 1, length: 233, dim: 4, values: spread, choice: 0x7a}},                 // dy lies along x
+	"PositionMean":            {randomRecipe(10477566279537699119)},                                                        // ranks on ranges that overlap
+	"f64.WeightedMean":        {randomRecipe(3214137383584223565)},                                                         // subnormal weights
+	"f64.WeightedSum":         {randomRecipe(1987976224536288948)},                                                         // the least weight times the largest value
+	"f64.InverseVarianceMean": {randomRecipe(18374877320207170070)},                                                        // the largest variance alone
+	"f64.MeanStdDev":          {randomRecipe(10865634623257362940)},                                                        // the largest weights
+	"f64.Holt":                {randomRecipe(3868274769517763302), randomRecipe(0x12e)},                                    // trends, and a level, just out of range
+	"f64.HoltWinters":         {randomRecipe(0x153)},                                                                       // unstable over long gaps
+	"f64.WeightedPowerMean":   {randomRecipe(0x1cc), randomRecipe(4635962432824785044), randomRecipe(6727330980611352113)}, // the largest values; a zero at p = 1e-300; a root far from its pivot
 }
 
 // TestOneOddValue puts each value alone among ordinary ones, where no other can give away a loop that overlooks it.

@@ -52,7 +52,8 @@ func FinishLog2(s, exponent simd.Vec) simd.Vec {
 	return polynomial(s.Mul(s), atanh...).MulAdd(s, exponent)
 }
 
-// Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 2e-15 of itself even where the ratio is near 1 or out of range.
+// Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within a few ulps even where the ratio is near 1 or out of range.
+// A power mean's root magnifies that error by up to 1,400, so the fit cannot be shorter.
 // x is positive and finite, and may be subnormal. The mantissa is in [1, 2).
 func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
 	const lift = 54 // binary places that make any subnormal normal
@@ -66,6 +67,7 @@ func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
 	whole := biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(subnormal.Select(x.Const(0x1p52+1023+lift), x.Const(0x1p52+1023)))
 	s := near.Sub(mantissa).Div(near.Add(mantissa))
 	return pairedPolynomial(s.Mul(s), // Chebyshev's fit of log₂((1+s)/(1−s))/s
-		2.885390081777931, 0.9617966939152953, 0.5770780206198138, 0.4121979458298751, 0.32064412403314674, 0.2606692166925962, 0.2510310720464683,
+		2.8853900817779268, 0.9617966939261012, 0.5770780162897531, 0.4121985962411068,
+		0.32059761439629403, 0.2623761241235996, 0.2199728043635776, 0.22198752919751308,
 	).MulAdd(s, whole.Sub(exponent))
 }
